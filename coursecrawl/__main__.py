@@ -1,0 +1,3 @@
+from coursecrawl.cli import main
+
+main(prog_name="coursecrawl")

@@ -1,0 +1,54 @@
+"""The `coursecrawl` command. A command's module is imported only when it runs, to keep every start quick."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from coursecrawl import __version__
+from coursecrawl.errors import UserError
+
+# name: (module, the line that --help shows). The module has a click command of that name.
+COMMANDS = {
+    "demo": ("demo", "Crawl three sample sites and show the result."),
+    "check": ("check", "Validate a rule, and show what it takes from pages."),
+    "crawl": ("crawl", "Crawl sites and regenerate their feeds."),
+    "export": ("export", "Print resources as JSON lines or CSV."),
+    "publish": ("publish", "Rewrite the feeds and pages under public/."),
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name][0]}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="coursecrawl")
+def main() -> None:
+    """Feeds by grade and subject from courseware sites that have none.
+
+    Rules, dictionaries, the database and the feeds live in the folder that COURSECRAWL_HOME names.
+    """
+    # Windows would encode a pipe in its legacy code page, which lacks most of what we print.
+    for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="strict" if stream is sys.stdin else "replace")

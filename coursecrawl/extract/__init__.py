@@ -1,0 +1,1 @@
+"""From a fetched document to raw fields. Pure: no network, no database."""

@@ -1,0 +1,75 @@
+"""The folder that holds all that a user owns."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from coursecrawl.errors import UserError
+
+DEFAULT_PORT = 8080
+DEFAULT_BASE_URL = f"http://127.0.0.1:{DEFAULT_PORT}/"
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+    database_url: str | None = None
+    base_url: str | None = None
+    """Where public/ is published, with a trailing slash."""
+
+    @classmethod
+    def locate(cls, setting: Callable[[str], str | None] = lambda name: None) -> "Home":
+        """Return the home that Scrapy's settings, else the environment, name; create it on first use."""
+
+        def lookup(name: str) -> str | None:
+            return (setting(name) or os.environ.get(name) or "").strip() or None
+
+        named = lookup("COURSECRAWL_HOME")
+        path = Path(named).expanduser().resolve() if named else user_data_path("coursecrawl", appauthor=False)
+        base_url = lookup("COURSECRAWL_BASE_URL")
+        if base_url and not base_url.lower().startswith(("http://", "https://")):
+            raise UserError(f"COURSECRAWL_BASE_URL is {base_url!r}. Give a whole address, such as https://{base_url}")
+        home = cls(path, lookup("COURSECRAWL_DATABASE_URL"), base_url and base_url.rstrip("/") + "/")
+        home.create()
+        return home
+
+    def create(self) -> None:
+        try:
+            for folder in (self.site_rules, self.dictionaries, self.public, self.locks):
+                folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UserError(
+                f"Cannot create the home folder {self.path}: {error.strerror}. "
+                "Set COURSECRAWL_HOME to a folder that you can write to."
+            ) from None
+
+    @property
+    def site_rules(self) -> Path:
+        return self.path / "site_rules"
+
+    @property
+    def dictionaries(self) -> Path:
+        return self.path / "dictionaries"
+
+    @property
+    def public(self) -> Path:
+        return self.path / "public"
+
+    @property
+    def locks(self) -> Path:
+        return self.path / ".locks"
+
+    @property
+    def sqlite_file(self) -> Path:
+        return self.path / "coursecrawl.db"
+
+    def environment(self) -> dict[str, str]:
+        """The variables (or Scrapy settings) that make another process use this same home."""
+        return {
+            "COURSECRAWL_HOME": str(self.path),
+            "COURSECRAWL_DATABASE_URL": self.database_url or "",
+            "COURSECRAWL_BASE_URL": self.base_url or "",
+        }

@@ -1,0 +1,41 @@
+"""What travels from the spider through the pipelines."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+Raw = dict[str, Any]
+"""Each field's text as the page had it. `downloads` is a list of absolute URLs; every other value is a string."""
+
+
+@dataclass(slots=True)
+class Normalized:
+    """A resource's raw fields in the one vocabulary."""
+
+    grades: tuple[int, ...] = ()
+    stage: str | None = None
+    subjects: tuple[str, ...] = ()
+    kind: str | None = None
+    edition: str | None = None
+    volume: str | None = None
+    published: str | None = None
+    """ISO 8601 in the site's zone; a date alone where the site gives no time."""
+    published_at: int | None = None
+    """The same moment in Unix seconds; a date alone is its midnight in the site's zone."""
+    size: int | None = None
+    format: str | None = None
+    decided_by: dict[str, str] = field(default_factory=dict)
+    """For grades, stage, subjects, kind, edition and volume: field, set, title, breadcrumb or keywords."""
+    unknown: dict[str, list[str]] = field(default_factory=dict)
+    """By raw field name, the values that nothing could read."""
+
+
+@dataclass(slots=True)
+class ResourceItem:
+    url: str
+    raw: Raw
+    page: int
+    """The key of the page that gave this resource, which counts as done only once the resource is stored."""
+    key: int
+    """What identifies the resource within its site."""
+    listing_set: dict[str, str] = field(default_factory=dict)
+    normalized: Normalized | None = None

@@ -1,0 +1,1 @@
+"""From raw text to one vocabulary. Pure: no network, no database."""

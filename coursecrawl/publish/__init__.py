@@ -1,0 +1,1 @@
+"""Feeds, OPML and static pages under public/."""

@@ -1,0 +1,1 @@
+"""The rule model, and finding and loading rule files."""

@@ -1,0 +1,43 @@
+"""Writing many rows. peewee's insert_many builds SQL for every value, which costs more than the write itself."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from peewee import Model
+
+from coursecrawl.store.models import database
+
+Row = Mapping[str, Any]
+
+
+def insert_rows(model: type[Model], rows: Sequence[Row], replacing: Sequence[str] = ()) -> None:
+    """Insert rows that all have the same fields. A row whose `replacing` fields exist already overwrites that one."""
+    if not rows:
+        return
+    names = list(rows[0])
+    columns = _columns(model, names)
+    sql = f'INSERT INTO "{model._meta.table_name}" ({", ".join(columns)}) '
+    sql += f"VALUES ({', '.join([database.param] * len(names))})"
+    if replacing:
+        updates = ", ".join(f"{column} = excluded.{column}" for column in columns)
+        sql += f" ON CONFLICT ({', '.join(_columns(model, replacing))}) DO UPDATE SET {updates}"
+    _execute(sql, model, names, rows)
+
+
+def update_rows(model: type[Model], rows: Sequence[Row]) -> None:
+    """Update rows that all have the same fields, `id` among them."""
+    if not rows:
+        return
+    names = [name for name in rows[0] if name != "id"]
+    updates = ", ".join(f"{column} = {database.param}" for column in _columns(model, names))
+    sql = f'UPDATE "{model._meta.table_name}" SET {updates} WHERE id = {database.param}'
+    _execute(sql, model, [*names, "id"], rows)
+
+
+def _columns(model: type[Model], names: Iterable[str]) -> list[str]:
+    return [f'"{model._meta.fields[name].column_name}"' for name in names]
+
+
+def _execute(sql: str, model: type[Model], names: Sequence[str], rows: Sequence[Row]) -> None:
+    converters = [(name, model._meta.fields[name].db_value) for name in names]
+    database.cursor().executemany(sql, [[convert(row[name]) for name, convert in converters] for row in rows])

@@ -1,0 +1,1 @@
+"""Numbered schema changes. A released migration is never edited."""

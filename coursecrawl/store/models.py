@@ -1,0 +1,146 @@
+"""The tables. Times are Unix seconds, which read back the same from every database."""
+
+from collections.abc import Iterable
+from enum import IntFlag
+from typing import Any
+
+import orjson
+from peewee import (
+    BigIntegerField,
+    BooleanField,
+    CompositeKey,
+    DatabaseProxy,
+    ForeignKeyField,
+    IntegerField,
+    Model,
+    TextField,
+)
+
+database = DatabaseProxy()
+
+
+class JsonField(TextField):
+    """JSON kept as text, since no query looks inside it and PostgreSQL's jsonb would reorder its keys."""
+
+    def db_value(self, value: Any) -> str | None:
+        return None if value is None else orjson.dumps(value).decode()
+
+    def python_value(self, value: str | None) -> Any:
+        return None if value is None else orjson.loads(value)
+
+
+class SubjectsField(TextField):
+    """Subject ids between commas (`,math,physics,`), so that one LIKE finds a subject inside an index."""
+
+    def db_value(self, value: Iterable[str] | str) -> str:
+        return value if isinstance(value, str) else "".join(f",{subject}" for subject in value) + ","
+
+    def python_value(self, value: str) -> tuple[str, ...]:
+        return tuple(value.split(",")[1:-1])
+
+
+class GradesField(IntegerField):
+    """A set of grades as bits: grade N is `1 << N`."""
+
+    def db_value(self, value: Iterable[int] | int) -> int:
+        return value if isinstance(value, int) else sum(1 << grade for grade in set(value))
+
+    def python_value(self, value: int) -> tuple[int, ...]:
+        return tuple(grade for grade in range(value.bit_length()) if value >> grade & 1)
+
+
+class Withheld(IntFlag):
+    """Why a resource is in no feed. Without any of these it is listed."""
+
+    UNJUDGED = 1
+    """The run that found it has not been judged yet. It can be searched and exported."""
+    HELD = 2
+    """Its run looked wrong, and waits for an operator."""
+    WITHDRAWN = 4
+    HIDDEN = 8
+
+
+class Table(Model):
+    class Meta:
+        database = database
+        legacy_table_names = False
+
+
+class Site(Table):
+    name = TextField(unique=True)
+    """The rule file's stem."""
+    former_names = JsonField(default=list)
+    title = TextField()
+    url = TextField()
+    language = TextField()
+    timezone = TextField()
+    school_system = TextField()
+    id_seed = TextField(unique=True)
+    """Fixed when the site is first crawled, and mixed into its resources' ids."""
+    rule_file = TextField(null=True)
+    """The rule's path, when it was given as a path and so cannot be found by name."""
+    start_keys = JsonField(default=list)
+    """The start URLs' keys, by which a renamed rule finds its site."""
+    rule_digest = TextField(default="")
+    walked = BooleanField(default=False)
+    """Whether a crawl has ever finished. Until then, all finds are backfill."""
+    baseline = JsonField(null=True)
+    """What healthy runs looked like."""
+
+
+class Resource(Table):
+    # The short columns come first: a filter on them then never reads a long row's overflow pages.
+    site = ForeignKeyField(Site, index=False)
+    withheld = IntegerField(default=0)
+    recency = BigIntegerField()
+    """The order of lists: the publication time, but no later than first_seen; else first_seen for news; else 0."""
+    news_at = BigIntegerField(null=True)
+    """When it reached the feeds as news; null for backfill."""
+    revision = IntegerField(default=1)
+    """Raised by every change that a feed or page could show."""
+    grades = GradesField()
+    stage = TextField(null=True)
+    subjects = SubjectsField()
+    kind = TextField(null=True)
+    edition = TextField(null=True)
+    volume = TextField(null=True)
+    format = TextField(null=True)
+    size = BigIntegerField(null=True)
+    published = TextField(null=True)
+    published_at = BigIntegerField(null=True)
+    dated_at = BigIntegerField()
+    """When raw["published"] was read, which fixes what 3天前 or 11月27日 means."""
+    first_seen = BigIntegerField()
+    changed = BigIntegerField()
+    key = BigIntegerField()
+    page_key = BigIntegerField()
+    uid = TextField(unique=True)
+    """The public id: assigned once, and the feeds' GUID."""
+    url = TextField()
+    title = TextField()
+    listing_set = JsonField()
+    decided_by = JsonField()
+    unknown = JsonField(null=True)
+    raw = JsonField()
+
+    @property
+    def description(self) -> str:
+        return str(self.raw.get("description", ""))
+
+    @property
+    def downloads(self) -> list[str]:
+        return list(self.raw.get("downloads", ()))
+
+
+class PublishedFile(Table):
+    """A file that was written into one public/ folder."""
+
+    folder = TextField()
+    """Tells apart the folders that one database feeds."""
+    path = TextField()
+    signature = TextField()
+    """A digest of all that went into the file: while it stays the same, the file need not be rendered again."""
+    sha256 = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("folder", "path")
