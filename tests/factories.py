@@ -1,0 +1,53 @@
+"""Rows for the `home` fixture's database, for tests that need resources but no crawl."""
+
+from itertools import count
+
+from coursecrawl.rules.locales import LOCALES
+from coursecrawl.store.bulk import insert_rows
+from coursecrawl.store.connection import writing
+from coursecrawl.store.models import Resource, Site
+
+DAY = 24 * 3600
+LONG_AGO = 1_700_000_000
+"""2023-11-15T06:13:20+08:00"""
+
+_numbers = count(1)
+
+
+def make_site(name="kejian", language="zh", **columns):
+    locale = LOCALES[language]
+    defaults = {"title": name, "url": "https://kejian.example/", "id_seed": name, "walked": True}
+    defaults |= {"timezone": locale.timezone, "school_system": locale.school_system}
+    return Site.create(name=name, language=language, **defaults | columns)
+
+
+def resource_row(site, title=None, raw=None, **columns):
+    """A row for insert_rows: undated backfill, unless `published_at` or `news_at` is given."""
+    number = next(_numbers)
+    title = f"Resource {number}" if title is None else title
+    first_seen = columns.get("first_seen") or columns.get("news_at") or LONG_AGO
+    published_at = columns.get("published_at")
+    undated = first_seen if columns.get("news_at") else 0
+    row = dict.fromkeys(["news_at", "stage", "kind", "edition", "volume", "format", "size", "published", "unknown"])
+    row |= {"site": site.id, "withheld": 0, "revision": 1, "grades": (), "subjects": (), "published_at": None}
+    row |= {"recency": undated if published_at is None else min(published_at, first_seen)}
+    row |= {"first_seen": first_seen, "changed": first_seen, "dated_at": first_seen}
+    row |= {"key": number, "page_key": number, "uid": f"uid-{number}", "url": f"{site.url}soft/{number}.html"}
+    row |= {"title": title, "listing_set": {}, "decided_by": {}, "raw": {"title": title, **(raw or {})}}
+    return row | columns
+
+
+def make_resource(site, title=None, **columns):
+    return Resource.create(**resource_row(site, title, **columns))
+
+
+def make_resources(site, each):
+    """Store a resource for each dict of columns, and return their uids."""
+    rows = [resource_row(site, **columns) for columns in each]
+    with writing():
+        insert_rows(Resource, rows)
+    return [row["uid"] for row in rows]
+
+
+def edit_resource(resource, **columns):
+    Resource.update(revision=Resource.revision + 1, **columns).where(Resource.id == resource.id).execute()
