@@ -14,9 +14,11 @@ from coursecrawl.errors import UserError
 COMMANDS = {
     "demo": ("demo", "Crawl three sample sites and show the result."),
     "check": ("check", "Validate a rule, and show what it takes from pages."),
+    "schema": ("check", "Print the JSON Schema of rule files, for editors."),
     "crawl": ("crawl", "Crawl sites and regenerate their feeds."),
     "export": ("export", "Print resources as JSON lines or CSV."),
     "publish": ("publish", "Rewrite the feeds and pages under public/."),
+    "classify": ("classify", "Show the grades and subjects of titles, and why."),
 }
 
 

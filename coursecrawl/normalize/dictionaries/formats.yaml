@@ -1,0 +1,23 @@
+# File formats. A page's ending, such as .html or .php, is none.
+extensions: >
+  ppt, pptx, pps, ppsx, potx, dps, odp, doc, docx, wps, odt, rtf, txt, tex, pdf, epub, mobi, azw3, djvu, caj, chm,
+  xls, xlsx, ods, csv, zip, rar, 7z, gz, tgz, tar, iso, exe, apk, swf, flv, mp4, m4v, mov, avi, wmv, mkv, webm, mpg,
+  rmvb, mp3, m4a, wav, wma, ogg, flac, jpg, jpeg, png, gif, svg, webp, bmp, psd, srt, vtt, gsp, ggb, sb2, sb3, enbx,
+  notebook, flipchart, xmind, ipynb, h5p, imscc
+
+# Other things that a page's format field may say, media types among them.
+names:
+  ppt: powerpoint, power point, 演示文稿, 幻灯片, 簡報
+  pptx: presentationml
+  doc: word, msword
+  docx: wordprocessingml
+  xls: excel
+  xlsx: spreadsheetml
+  odt: opendocument.text
+  odp: opendocument.presentation
+  swf: flash
+  mp3: audio/mpeg
+  txt: text/plain
+  jpg: jpeg
+  gsp: 几何画板
+  enbx: 希沃白板

@@ -1,0 +1,1 @@
+kind: {lesson_plan: giáo án}

@@ -1,0 +1,1 @@
+subject: {chinese: 國語}

@@ -1,0 +1,1 @@
+subject: {math: 数学, chinese: 语文, english: 英语}

@@ -1,0 +1,114 @@
+"""How English and Vietnamese write grades."""
+
+import re
+from collections.abc import Iterator
+
+from coursecrawl.normalize.builtin import grade_span, load
+from coursecrawl.normalize.folding import LETTER
+from coursecrawl.normalize.lexicon import Strength
+from coursecrawl.normalize.numbers import CARDINALS, KINDERGARTEN, ORDINALS, RANGE_WORD, VIETNAMESE, numbers_in, rising
+from coursecrawl.normalize.passage import Mention, Passage, term_of
+from coursecrawl.normalize.systems import LAST_GRADE, Grades, System
+
+_END = f"(?![{LETTER}])"
+_DIGITS = r"(?:1[0-3]|0?[1-9])(?!\d|\.\d)"
+_ORDINAL = rf"(?:{_DIGITS}(?:st|nd|rd|th)|{'|'.join(ORDINALS)})"
+_ITEM = rf"(?:{_DIGITS}(?:st|nd|rd|th)?|(?:{KINDERGARTEN}|{'|'.join(CARDINALS)}){_END})"
+_JOINT = rf"(?:,? (?:and|or|và|va) | ?[,/&+] ?|-| (?:{RANGE_WORD}) )"
+# The last number of a list is not a count: Grade 3 - 10 worksheets, lớp 6, 7 đề.
+_NO_COUNT = (
+    r"(?![a-z]? ?-?(?:digit|page|week|day|minute|min|lesson|question|worksheet|step|times|d\b|x\b|%"
+    r"|(?:đề|de|bài|bai|câu|cau|phút|phut|tiết|tiet|cột|cot|tuần|tuan)\b(?! ?\d)))"
+)
+_MORE = rf"(?:(?! - \d+ ?[{LETTER}]){_JOINT}{_ITEM}{_NO_COUNT}){{0,14}}"
+_NO_AGE = r"(?!(?: ?- ?\d)? ?(?:tuổi|tuoi|years? old|olds?\b))"
+_VIETNAMESE = "|".join(sorted([*VIETNAMESE, "mot", "bon"], key=len, reverse=True)).replace("năm", "năm(?! học| \\d)")
+_GRADE = re.compile(
+    rf"(?<![{LETTER}\d])(?:"
+    rf"(?P<word>grade levels?:?|grades?:?|gr\.?|years?|yrs?\.?|y|key ?stages?|ks|class|lớp:?|lop|khối|khoi)[ -]?"
+    rf"(?P<list>{_ITEM}{_NO_AGE}{_MORE}(?: {_DIGITS}(?= \d|$| [a-zđ])){{0,11}})"
+    rf"|lớp (?P<spelt>{_VIETNAMESE}){_END}{_NO_AGE}"
+    rf"|(?P<ordinals>(?:(?:{_ORDINAL}|{KINDERGARTEN})(?:{_JOINT}| )|{_DIGITS}[-/]){{0,12}}{_ORDINAL})"
+    rf"[ -]?(?:grade(?:rs?|s)?|gr){_END}"
+    rf"|(?P<span>(?:{KINDERGARTEN})(?: ?- ?| to | through ){_DIGITS}(?:st|nd|rd|th)?){_END}"
+    r"|(?P<code>[k1-8])\.(?:oa|nbt|nf|md|cc|rp|ns|ee|sp|g)\.[a-d\d]|(?:rl|ri|rf|sl)\.(?P<ela>[k1-8])\.\d)"
+)
+# Spares most titles the long pattern.
+_SIGN = re.compile(r"gr|y(?:ear|r|\d| \d)|k(?:s|ey|h|\b|inder)|class|l[ớo]p|\.[a-z]+\.|\.\d\.")
+_MOVING_UP = re.compile(r"(?<!\w)(?:vào|vao|lên|len|tuyển sinh|tuyen sinh) $")
+_MARK_SCALE = re.compile(r"gcse|abrsm|\ba level|piano|violin")
+_AFTER_SUBJECT = re.compile(rf"[ -]?(?P<list>{_DIGITS}(?:(?:, ?|-| và ){_DIGITS}{_NO_COUNT}){{0,6}})")
+_VIETNAMESE_COUNT = re.compile(
+    r"[/%]|-\d| ?(?:phút|phut|điểm|diem|chữ|chu so|tuổi|tuoi|dòng|câu(?! \d| hỏi)|bước|ngày(?! \d)|lần(?! \d)|mặt|ẩn)\b"
+)
+_ONE_PERIOD = re.compile(r" ?1 ti[ếe]t(?! \d)")
+_COURSE_END = re.compile(r"$| ?[:|)(,]| - | (?:unit|chapter|module|quarter|final|review|exam)")
+_SECONDARY_ONLY = ("physics", "chemistry", "biology")
+_NUMBERED_COURSES = ("math", "english", "science", "social_studies")
+
+
+def mentions(passage: Passage, system: System, in_field: bool, vietnamese: bool) -> Iterator[Mention]:
+    # The grammar reads "kindergarten" itself, as the start of a range.
+    text = passage.text if "k" in passage.text and not _overruled(passage) else passage.masked
+    for match in _GRADE.finditer(text) if _SIGN.search(text) else ():
+        if _MOVING_UP.search(text, max(match.start() - 12, 0), match.start()):
+            continue
+        grades = _grades(match, system, in_field)
+        if grades := tuple(grade for grade in grades if 0 <= grade <= LAST_GRADE):
+            weak = match["word"] in ("y", "class") or bool(match["code"] or match["ela"])
+            yield Mention(*match.span(), grades, weak=weak)
+    yield from _after_subjects(passage, system, vietnamese)
+
+
+def _overruled(passage: Passage) -> bool:
+    return any(
+        term.facet == "grade" and (term.entry or term.value is None) for hit in passage.hits for term in hit.terms
+    )
+
+
+def _grades(match: re.Match[str], system: System, in_field: bool) -> Grades:
+    word = match["word"] or ""
+    written = match[match.lastgroup or 0]
+    numbers = numbers_in(written)
+    if word and " " in written and (spaced := re.search(r"(?<=\d) \d", written)):
+        # Only a run such as lớp 6 7 8 is a list without commas.
+        if numbers != list(range(numbers[0], numbers[0] + len(numbers))) or len(numbers) < 3:
+            numbers = numbers_in(written[: spaced.start()])
+    grades = rising(numbers)
+    if word.startswith("y"):
+        algebra = word == "y" and (match[0][1] in " -" or not written[0].isdigit() or "=" in match.string)
+        return () if algebra or not grades[0] else tuple(year - 1 for year in grades)
+    if word.startswith(("ks", "key")):
+        stages = load("systems")["england"]["key_stages"]
+        return tuple(grade for stage in grades if str(stage) in stages for grade in grade_span(stages[str(stage)]))
+    if word.startswith(("kh", "l", "class")) and not written[0].isdigit():
+        return ()
+    if in_field:
+        return grades
+    if word.startswith("gr") and (system.name == "england" or _MARK_SCALE.search(match.string)):
+        return ()
+    # K-12 in a title is a word for "school".
+    return () if match["span"] and grades[-1] == LAST_GRADE else grades
+
+
+def _after_subjects(passage: Passage, system: System, vietnamese: bool) -> Iterator[Mention]:
+    """Toán 7 and Đại số 9; Math 7 and English 10."""
+    text = passage.masked
+    for hit in passage.hits:
+        if not (match := _AFTER_SUBJECT.match(text, hit.end)) or not (subject := term_of(hit, "subject")):
+            continue
+        grades = rising(numbers_in(match["list"]))
+        if subject.strength in (Strength.ALONE, Strength.HINTS) or grades[-1] > LAST_GRADE:
+            continue
+        if subject.language == "vi" or (vietnamese and subject.language is None):
+            # Vật lý 1 and Giải tích 2 are university courses.
+            late = subject.value in _SECONDARY_ONLY or (subject.value, subject.strength) == ("math", Strength.BRANCHES)
+            counts = _VIETNAMESE_COUNT.match(text, match.end()) or _ONE_PERIOD.match(text, hit.end)
+            fits = not counts and not (late and grades[0] < 6)
+        elif subject.language == "en" and subject.value in _NUMBERED_COURSES and subject.strength >= Strength.WORDS:
+            course = system.name == "us" and grades[0] >= 6 and _COURSE_END.match(text, match.end())
+            fits = len(grades) == 1 and bool(vietnamese or course)
+        else:
+            fits = False
+        if fits:
+            yield Mention(*match.span("list"), grades, weak=True)

@@ -1,0 +1,133 @@
+"""Raw fields to the one vocabulary. The way into this package."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from coursecrawl.items import Normalized, Raw
+from coursecrawl.normalize import builtin, fields, systems
+from coursecrawl.normalize.dates import is_relative_date, read_date
+from coursecrawl.normalize.entries import extended, new_subjects, read_entries, user_dictionaries
+from coursecrawl.normalize.evidence import Evidence, Reason, decide
+from coursecrawl.normalize.folding import matchable
+from coursecrawl.normalize.formats import read_format
+from coursecrawl.normalize.lexicon import FACETS, Entry
+from coursecrawl.normalize.reading import MAX_TEXT, Reader, Reading
+from coursecrawl.normalize.sizes import read_size
+from coursecrawl.text import one_line
+from coursecrawl.yamlfile import Document
+
+__all__ = ["Normalizer", "is_relative_date", "user_dictionaries"]
+
+_CACHED_TEXTS = 1024
+
+
+class Normalizer:
+    """Reads one site's dialect. The site's dictionary overrules the user's, and both the built-in one."""
+
+    def __init__(
+        self,
+        language: str,
+        school_system: str,
+        timezone: str,
+        user: Sequence[Document] = (),
+        site: Document | None = None,
+    ) -> None:
+        self.language = language
+        self.system = systems.school_system(school_system)
+        self._zone = ZoneInfo(timezone)
+        day_first = language == "vi" or (language == "en" and school_system != "us")
+        self._date_order = "dmy" if day_first else "mdy" if language == "en" else "ymd"
+
+        native = builtin.native_languages(language, school_system)
+        self.plain_reader = Reader(builtin.lexicon(native), self.system, native)
+        """Knows the built-in dictionaries only."""
+        ranks = [list(user), [site] if site else []]
+        self.new_subjects = new_subjects(ranks[0]) | new_subjects(ranks[1])
+        self.entries = [entry for rank in ranks for entry in read_entries(rank, self.plain_reader, self.new_subjects)]
+        """The user's entries, then the site's."""
+        self.lookup = {
+            ("subject", matchable(name)): Entry("subject", name, (("subject", (id_,)),), "")
+            for id_, names in self.new_subjects.items()
+            for name in (id_, *names.values())
+        } | {(entry.field, matchable(entry.raw)): entry for entry in self.entries}
+        self.reader = Reader(extended(self.plain_reader, self.lookup), self.system, native)
+
+        # A site repeats its field values, breadcrumbs and keywords on page after page.
+        self.read_field = lru_cache(_CACHED_TEXTS)(self._read_field)
+        self._step = lru_cache(_CACHED_TEXTS)(self._read_text)
+        self._breadcrumb = lru_cache(_CACHED_TEXTS)(self._read_breadcrumb)
+        self._keywords = lru_cache(_CACHED_TEXTS)(self._read_keywords)
+
+    @property
+    def used(self) -> set[Entry]:
+        """Those of `entries` that have matched something so far. An entry is equal across normalizers."""
+        return self.reader.used.intersection(self.entries)
+
+    def normalize(self, raw: Raw, listing_set: Mapping[str, str], dated_at: int) -> Normalized:
+        """`dated_at`, in Unix seconds, is the "now" that 3天前 and 11月27日 count back from."""
+        result, _ = self.explain(raw, listing_set)
+        if text := raw.get("published") or listing_set.get("published"):
+            if not self._is_ignored("published", text, by_user=True):
+                if date := read_date(text, self._zone, self._date_order, dated_at, self.system.name == "tw"):
+                    result.published, result.published_at = date
+                elif not self._is_ignored("published", text):
+                    result.unknown["published"] = [one_line(text[:MAX_TEXT])]
+        if (text := raw.get("size")) and not self._is_ignored("size", text, by_user=True):
+            size = read_size(text, self.language)
+            result.size = size or None
+            if size is None and not self._is_ignored("size", text):
+                result.unknown["size"] = [one_line(text[:MAX_TEXT])]
+        claimed = raw.get("format") or listing_set.get("format") or ""
+        result.format = read_format(claimed, raw.get("downloads") or (), raw.get("title") or "")
+        return result
+
+    def explain(self, raw: Raw, listing_set: Mapping[str, str]) -> tuple[Normalized, dict[str, Reason]]:
+        """Grades, stage, subjects, kind, edition and volume, with the source and the words that decided each."""
+        evidence: Evidence = []
+        unknown: dict[str, list[str]] = {}
+        for source, values in (("field", raw), ("set", listing_set)):
+            asides = []
+            for field in FACETS:
+                if value := values.get(field):
+                    reading, unread = self.read_field(field, str(value)[: fields.MAX_FIELD])
+                    if unread:
+                        unknown[field] = list(dict.fromkeys([*unknown.get(field, ()), *unread]))
+                    if field in reading:
+                        evidence.append((source, reading if len(reading) == 1 else _own_part(field, reading)))
+                    if len(reading) > (field in reading):
+                        asides.append((source, reading))
+            # 小学数学 in the subject field tells the stage too, unless the stage has a field of its own.
+            evidence += asides
+        if title := raw.get("title"):
+            evidence.append(("title", self._read_text(title)))
+        if breadcrumb := raw.get("breadcrumb"):
+            evidence.append(("breadcrumb", self._breadcrumb(breadcrumb[: fields.MAX_FIELD])))
+        if keywords := raw.get("keywords"):
+            evidence.append(("keywords", self._keywords(keywords[: fields.MAX_FIELD])))
+        result, reasons = decide(evidence, self.system)
+        result.unknown = unknown
+        return result, reasons
+
+    def _read_field(self, field: str, value: str) -> fields.FieldReading:
+        return fields.read_field(self.reader, self.lookup, field, value)
+
+    def _read_text(self, text: str) -> Reading:
+        return self.reader.read(matchable(text[:MAX_TEXT]))
+
+    def _read_breadcrumb(self, breadcrumb: str) -> Reading:
+        return fields.deepest([self._step(step) for step in fields.breadcrumb_steps(breadcrumb)])
+
+    def _read_keywords(self, keywords: str) -> Reading:
+        return fields.agreed([self._step(part) for part in fields.keyword_parts(keywords)])
+
+    def _is_ignored(self, field: str, text: str, by_user: bool = False) -> bool:
+        if not by_user:
+            return fields.is_ignored(matchable(text[:MAX_TEXT]))
+        if entry := self.lookup and self.lookup.get((field, matchable(text[:MAX_TEXT]))):
+            self.reader.used.add(entry)
+        return bool(entry)
+
+
+def _own_part(field: str, reading: Reading) -> Reading:
+    return {facet: found for facet, found in reading.items() if facet == field or (field, facet) == ("grade", "stage")}

@@ -1,0 +1,83 @@
+"""What a person types into a filter or a search box, in the one vocabulary."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from coursecrawl.errors import UserError
+from coursecrawl.normalize.builtin import load
+from coursecrawl.normalize.entries import known_values
+from coursecrawl.normalize.evidence import decide
+from coursecrawl.normalize.fields import MAX_FIELD
+from coursecrawl.normalize.folding import matchable
+from coursecrawl.normalize.grades import bare_numbers, in_range
+from coursecrawl.normalize.lexicon import OTHER
+from coursecrawl.normalize.normalizer import Normalizer
+from coursecrawl.normalize.reading import MAX_TEXT
+from coursecrawl.normalize.subjects import EVERYDAY, NAMED
+from coursecrawl.text import did_you_mean, shorten
+
+
+class Query(NamedTuple):
+    grades: tuple[int, ...]
+    stage: str | None
+    """Only where the query names a stage and no grade."""
+    subjects: tuple[str, ...]
+    kind: str | None
+    edition: str | None
+    volume: str | None
+    words: str
+    """What is left to search for, folded."""
+
+
+def read_filter(normalizer: Normalizer, field: str, text: str, stored: Sequence[str] = ()) -> tuple[Any, ...]:
+    """The ids (for grade, the numbers) that a typed value stands for.
+
+    `stored` lists further ids that exist, such as a subject that one site's dictionary added.
+    """
+    key = matchable(text[:MAX_FIELD])
+    added = [*stored, *(id_ for entry in normalizer.lookup.values() for id_ in _ids(entry.meaning, field))]
+    if field == "grade":
+        # A number in a filter is the grade itself, as in a feed's address.
+        if (numbers := bare_numbers(key)) and in_range(numbers):
+            return numbers
+    elif same := [id_ for id_ in [*load("vocabulary")[field], *added] if matchable(id_) == key]:
+        return (same[0],)
+    reading, unknown = normalizer.read_field(field, text[:MAX_FIELD])
+    if not unknown:
+        if field == "grade" and (grades := decide([("field", reading)], normalizer.system)[0].grades):
+            return grades
+        if field == "grade" and "stage" in reading:
+            if grades := tuple(g for stage in reading["stage"].value for g in normalizer.system.stages.get(stage, ())):
+                return tuple(sorted(grades))
+        elif field != "grade" and field in reading:
+            return _ids([(field, reading[field].value)], field)
+    if field == "grade":
+        advice = " Give a number from 0 (kindergarten) to 12, a range such as 3-5, or a name such as 三年级 or Lớp 3."
+    else:
+        advice = f"{did_you_mean(key[:MAX_TEXT], [*load('vocabulary')[field], *added])} {known_values(field, added)}"
+    raise UserError(f"{shorten(text, 60)!r} is no {field} that coursecrawl knows.{advice}")
+
+
+def _ids(meaning: Sequence[tuple[str, Any]], field: str) -> tuple[Any, ...]:
+    values = [value if isinstance(value, tuple) else (value,) for facet, value in meaning if facet == field]
+    return tuple(id_ for ids in values for id_ in ids if id_ != OTHER)
+
+
+def read_query(normalizer: Normalizer, text: str) -> Query:
+    """Names become filters. A strand such as 分数 or algebra, and a hint such as 中考, stay words."""
+    text = matchable(text[:MAX_TEXT])[:MAX_TEXT]
+    reading = {
+        facet: found
+        for facet, found in normalizer.reader.read(text).items()
+        if found.rank >= (EVERYDAY if facet == "subject" and text.isascii() else NAMED)
+        and not (facet == "subject" and OTHER in found.value)
+        and not (facet == "stage" and len(found.value) > 1)
+    }
+    result, _ = decide([("title", reading)], normalizer.system)
+    left = list(text)
+    for found in reading.values():
+        for start, end in found.spans:
+            left[start:end] = " " * (end - start)
+    words = [word for word in "".join(left).split() if any(map(str.isalnum, word)) and word not in ("môn", "的", "册")]
+    stage = None if result.grades else result.stage
+    return Query(result.grades, stage, result.subjects, result.kind, result.edition, result.volume, " ".join(words))

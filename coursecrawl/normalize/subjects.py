@@ -1,0 +1,116 @@
+"""Which of the subject words in a text say what it is about."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from coursecrawl.normalize.lexicon import OTHER, Hit, Strength, Term
+from coursecrawl.normalize.passage import Mention, Passage
+
+# Ranks. From NAMED up the text names its subject; below that it only suggests one.
+STRAND, BRANCH, EVERYDAY, NAMED, ANCHORED = 2, 4, 6, 8, 10
+
+_CONJUNCTION = re.compile(" ?(?:[,、/&+和与及]|,? ?and|và|va) ?")
+_INTRODUCED = re.compile(r"(?:\bm[ôo]n(?: học)?:?|科目:?|学科:?|subject:) ?$")
+_SUFFIX = re.compile("科(?!学|技)|领域|学科|课(?!文)")
+_SEGMENT_START = re.compile(r"(?:^|[|:(\[【·>]|\s-) ?$")
+_SEGMENT_END = re.compile(r" ?(?:$|[|:()\[\]】·>]|-\s)")
+_QUOTED = re.compile("《[^《》]*》|“[^“”]*”|「[^「」]*」|〈[^〈〉]*〉")
+_CONTEXT = ("stage", "volume", "kind", "edition")
+
+
+class Candidate(NamedTuple):
+    rank: int
+    hit: Hit
+    term: Term
+
+
+def ranked(passage: Passage, found: list[tuple[Hit, Term]], mentions: list[Mention], in_field: bool) -> list[Candidate]:
+    candidates = []
+    for hit, term in found:
+        if term.strength in (Strength.HINTS, Strength.BRANCHES):
+            rank = STRAND if term.strength == Strength.HINTS else BRANCH
+        else:
+            rank = _rank(passage, hit, term, mentions, in_field)
+        if rank:
+            candidates.append(Candidate(rank - (term.value == OTHER and rank > EVERYDAY), hit, term))
+    return candidates
+
+
+def _rank(passage: Passage, hit: Hit, term: Term, mentions: list[Mention], in_field: bool) -> int:
+    text, (start, end, _) = passage.text, hit
+    after_grade = before_grade = False
+    for mention in mentions:
+        if mention.subject == term.value and mention.start <= start < mention.end:
+            return ANCHORED
+        after_grade |= mention.end <= start and text[mention.end : start] in ("", " ", ")", "册")
+        before_grade |= end <= mention.start and text[end : mention.start] in ("", " ", "-")
+    han = text[start] >= "\u3400"
+    suffixed = han and end - start > 1 and _SUFFIX.match(text, end) is not None
+    apart = (after_grade or passage.opens(start)) and (before_grade or suffixed or passage.closes(end))
+    if in_field:
+        return ANCHORED if term.strength >= Strength.WORDS or (apart and _all_known(passage, hit, mentions)) else 0
+    if term.strength == Strength.ALONE:
+        return ANCHORED if end - start == len(text) else 0
+    if not han and _INTRODUCED.search(text, max(start - 10, 0), start):
+        return ANCHORED
+    segment = _SEGMENT_END.match(text, end) and _SEGMENT_START.search(text, max(start - 3, 0), start)
+    if term.strength == Strength.SHORT:
+        if han and end - start == 1:
+            return ANCHORED if apart and (after_grade or before_grade) else 0
+        if han:
+            return NAMED if apart else 0
+        return ANCHORED if before_grade or (apart and after_grade) or end - start == len(text) else 0
+    if han and not apart and any(quote.start() < start < quote.end() for quote in _QUOTED.finditer(text)):
+        return BRANCH if term.strength == Strength.NAMES else 0
+    beside = after_grade or before_grade or segment or suffixed or _beside_context(passage, hit)
+    if beside and (apart or not han or term.strength == Strength.NAMES):
+        return ANCHORED
+    return NAMED if term.strength == Strength.NAMES else EVERYDAY
+
+
+def _all_known(passage: Passage, hit: Hit, mentions: list[Mention]) -> bool:
+    """One character is a subject only in a run of them, as in 语数英."""
+    return (
+        hit.end - hit.start > 1
+        or bool(mentions)
+        or all(other.end - other.start == 1 or other.terms[0].strength >= Strength.WORDS for other in passage.hits)
+    )
+
+
+def _beside_context(passage: Passage, hit: Hit) -> bool:
+    for neighbour in (
+        passage.ends.get(hit.start) or passage.ends.get(hit.start - 1),
+        passage.starts.get(hit.end) or passage.starts.get(hit.end + 1),
+    ):
+        if neighbour and any(term.facet in _CONTEXT and term.strength > Strength.SHORT for term in neighbour.terms):
+            return True
+    return False
+
+
+def winners(text: str, candidates: list[Candidate], in_field: bool) -> list[Candidate]:
+    """The best-placed name with those listed beside it; else the subject that most strands point to."""
+    if len(candidates) < 2:
+        return candidates
+    best = max(candidates, key=lambda candidate: candidate.rank)
+    top = [candidate for candidate in candidates if candidate.rank == best.rank]
+    names = [candidate for candidate in candidates if candidate.rank >= EVERYDAY]
+    if in_field:
+        return names or top
+    if best.rank < EVERYDAY:
+        (subject, votes), *others = Counter(candidate.term.value for candidate in top).most_common(2)
+        tied = others and others[0][1] == votes
+        return [] if tied else [candidate for candidate in top if candidate.term.value == subject]
+    group = [names[0]]
+    for candidate in names[1:]:
+        last = group[-1].hit
+        between = text[last.end : candidate.hit.start]
+        # Side by side, 语文数学 is a list, but 历史音乐 or "art history" is more likely a topic.
+        abutting = not between and Strength.NAMES == candidate.term.strength == group[-1].term.strength
+        if candidate.hit is last or abutting or _CONJUNCTION.fullmatch(between):
+            group.append(candidate)
+        elif best in group:
+            break
+        else:
+            group = [candidate]
+    return group
