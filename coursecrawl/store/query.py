@@ -1,13 +1,14 @@
 """Which resources: the one query behind feeds, export, search and web lists."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
 from peewee import Expression, ModelSelect
 
+from coursecrawl.home import Home
 from coursecrawl.store.models import Resource, Site
 
 NEWEST_FIRST = (Resource.recency.desc(), Resource.id.desc())
@@ -26,6 +27,16 @@ class Query:
     editions: tuple[str, ...] = ()
     volumes: tuple[str, ...] = ()
     formats: tuple[str, ...] = ()
+
+    @classmethod
+    def typed(cls, home: Home, values: Mapping[str, Sequence[str]]) -> "Query":
+        """Read what a person typed for each field, in any dialect: {"grades": ["三年级"]}. Raises UserError."""
+        if not any(values.values()):
+            return cls()
+        # Loads the dictionaries, which a query without filters does not need.
+        from coursecrawl.store.filters import read_filters
+
+        return cls(**read_filters(home, values))
 
     def select(self, *columns: Any, despite: int = 0) -> ModelSelect:
         """The matching resources that are listed, or withheld only for reasons among the flags `despite`."""

@@ -1,0 +1,24 @@
+"""`coursecrawl publish`."""
+
+import click
+
+from coursecrawl.home import Home
+from coursecrawl.publish import publisher
+from coursecrawl.store.connection import open_database
+from coursecrawl.text import counted
+
+
+@click.command()
+def publish() -> None:
+    """Rewrite the feeds and pages under public/.
+
+    Every crawl does this for the feeds that it changes. Run it after changing COURSECRAWL_BASE_URL, or to mend
+    public/. A file that is already right is left untouched.
+    """
+    home = Home.locate()
+    open_database(home)
+    report = publisher.publish(home, force=True)
+    summary = f"{counted(report.feeds, 'feed')}, {counted(report.written, 'file')} written. Open {report.index}"
+    click.echo(summary, err=True)
+    if report.notice:
+        click.echo(report.notice, err=True)

@@ -1,0 +1,43 @@
+"""Messages in the reader's language. English is the source; the others are in locale/LANGUAGE.po."""
+
+import gettext
+from functools import cache
+from importlib.resources import files
+from io import BytesIO
+from typing import Any
+
+import polib
+
+SOURCE_LANGUAGE = "en"
+
+
+class Translator:
+    """Gives plain text, never markup. Call it `_` or `ngettext`, the names by which messages are found."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._catalog = gettext.NullTranslations()
+        if language != SOURCE_LANGUAGE:
+            # Compiled in memory, so that there is no build step and no compiled file to go stale.
+            self._catalog = gettext.GNUTranslations(BytesIO(read_catalog(language).to_binary()))
+
+    def gettext(self, message: str, **values: Any) -> str:
+        return self._catalog.gettext(message).format_map(values)
+
+    def ngettext(self, singular: str, plural: str, count: int, **values: Any) -> str:
+        """The form that suits `count`, which the message names as `{count}`."""
+        return self._catalog.ngettext(singular, plural, count).format(count=self.number(count), **values)
+
+    def number(self, number: float) -> str:
+        text = f"{number:,}"
+        return text.translate(str.maketrans(",.", ".,")) if self.language == "vi" else text
+
+
+def read_catalog(language: str) -> polib.POFile:
+    source = files("coursecrawl") / "locale" / f"{language}.po"
+    return polib.pofile(source.read_text(encoding="utf-8"), encoding="utf-8")
+
+
+@cache
+def translator(language: str) -> Translator:
+    return Translator(language)

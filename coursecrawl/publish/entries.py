@@ -1,0 +1,133 @@
+"""A resource as readers see it, whatever the feed format or page."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+import orjson
+from peewee import chunked
+
+from coursecrawl.publish.filetypes import MEDIA_TYPES, file_extension
+from coursecrawl.publish.safe import clean_line, web_link
+from coursecrawl.publish.times import moment
+from coursecrawl.publish.wording import Classes, Tag, Wording, Wordings
+from coursecrawl.store.models import Resource, Site, database
+from coursecrawl.text import shorten
+
+DESCRIPTION_LIMIT = 1000
+SUMMARY_LIMIT = 240
+MOST_DOWNLOADS = 10
+
+_COLUMNS = (
+    *("id", "site_id", "uid", "url", "title", "grades", "stage", "subjects", "kind", "edition", "volume", "format"),
+    *("size", "published", "recency", "news_at", "first_seen", "changed", "raw"),
+)
+# Building this through peewee for each feed would take longer than running it.
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM resource"
+
+
+class Download(NamedTuple):
+    url: str
+    label: str
+
+
+class Enclosure(NamedTuple):
+    url: str
+    media_type: str
+    size: int
+    """0 when unknown."""
+
+
+@dataclass(slots=True)
+class Entry:
+    """Plain text, without control characters; every address is http(s)."""
+
+    uid: str
+    language: str
+    url: str | None
+    title: str
+    full_title: str
+    """With the grade and subject, where the title does not say them."""
+    paragraphs: list[str]
+    summary: str
+    author: str
+    site_name: str
+    site_title: str
+    facts: list[str]
+    """Source, author, date, format and size."""
+    tags: list[Tag]
+    """One for each grade, subject and so on."""
+    labels: list[Tag]
+    """The same for the eye: a run of grades is one label."""
+    downloads: list[Download]
+    enclosure: Enclosure | None
+    feed_date: datetime
+    updated: int
+
+
+def load_entries(ids: Iterable[int], sites: Mapping[int, Site], wordings: Wordings) -> Iterator[tuple[int, Entry]]:
+    """Each resource's id and entry, in no set order."""
+    for batch in chunked(ids, 500):
+        for values in database.execute_sql(
+            f"{_SELECT} WHERE id IN ({', '.join([database.param] * len(batch))})", batch
+        ):
+            row = dict(zip(_COLUMNS, values, strict=True))
+            site = sites[row["site_id"]]
+            yield row["id"], _entry(row, site, wordings.of(site))
+
+
+def _entry(row: dict[str, Any], site: Site, wording: Wording) -> Entry:
+    raw = orjson.loads(row["raw"])
+    grades, subjects = Resource.grades.python_value(row["grades"]), Resource.subjects.python_value(row["subjects"])
+    classes = Classes(grades, row["stage"], subjects, row["kind"], row["edition"], row["volume"])
+    tags, labels = wording.tags(classes)
+    title = clean_line(row["title"]) or clean_line(row["url"])
+    paragraphs = list(filter(None, map(clean_line, shorten(raw.get("description", ""), DESCRIPTION_LIMIT).split("\n"))))
+    if paragraphs == [title]:
+        paragraphs = []
+    author = shorten(clean_line(raw.get("author", "")), 100)
+    site_title = wording.site_title(site)
+    size = row["size"] and wording.size(row["size"])
+    facts = [site_title, author, (row["published"] or "")[:10], clean_line(row["format"] or "").upper(), size]
+    urls = list(filter(None, map(web_link, raw.get("downloads", ()))))
+    return Entry(
+        uid=row["uid"],
+        language=site.language,
+        url=web_link(row["url"]),
+        title=title,
+        full_title=wording.full_title(title, classes),
+        paragraphs=paragraphs,
+        summary=shorten(" ".join(paragraphs), SUMMARY_LIMIT),
+        author=author,
+        site_name=site.name,
+        site_title=site_title,
+        facts=list(filter(None, facts)),
+        tags=tags,
+        labels=labels,
+        downloads=_downloads(urls[:MOST_DOWNLOADS], wording),
+        enclosure=_enclosure(urls, row["format"], row["size"]),
+        # Both are stored times, and recency is never later than first_seen.
+        feed_date=moment(row["recency"] or row["first_seen"], ZoneInfo(site.timezone)),
+        updated=max(row["changed"], row["news_at"] or 0),
+    )
+
+
+def _downloads(urls: list[str], wording: Wording) -> list[Download]:
+    _ = wording.gettext
+    downloads = []
+    for number, url in enumerate(urls, 1):
+        label = _("Download") if len(urls) == 1 else f"{_('Download')} {number}"
+        extension = file_extension(url)
+        downloads.append(Download(url, f"{label} · {extension.upper()}" if extension else label))
+    return downloads
+
+
+def _enclosure(urls: list[str], stated_format: str | None, size: int | None) -> Enclosure | None:
+    """The first download that is known to be a file. Its address counts first: a "doc" often comes as a rar."""
+    candidates = [(url, file_extension(url)) for url in urls] + [(url, stated_format) for url in urls[:1]]
+    for url, extension in candidates:
+        if extension in MEDIA_TYPES:
+            return Enclosure(url, MEDIA_TYPES[extension], size if size and len(urls) == 1 else 0)
+    return None

@@ -1,0 +1,106 @@
+"""Resources as JSON lines or CSV, in constant memory."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from io import TextIOWrapper
+from typing import Any, BinaryIO
+from zoneinfo import ZoneInfo
+
+import orjson
+
+from coursecrawl.publish.times import moment
+from coursecrawl.store.connection import reading
+from coursecrawl.store.models import Resource, Site, Withheld, database
+from coursecrawl.store.query import Query
+from coursecrawl.text import one_line, printable, shorten
+
+Record = dict[str, Any]
+
+KEYS = (
+    *("id", "site", "url", "title", "description", "grades", "stage", "subjects", "kind", "edition", "volume"),
+    *("published", "first_seen", "changed", "size", "format", "downloads", "status", "raw"),
+)
+_COLUMNS = (
+    *("id", "uid", "site", "url", "title", "grades", "stage", "subjects", "kind", "edition", "volume"),
+    *("published", "first_seen", "changed", "size", "format", "withheld", "raw"),
+)
+_ROWS_PER_QUERY = 1000
+_EXCEL_CELL_LIMIT = 32_000
+# Also after a semicolon, where Excel starts a new cell on machines that write decimals with a comma.
+_FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[-=+@－＝＋＠])')
+
+
+def records(query: Query, everything: bool = False) -> Iterator[Record]:
+    """The matching resources in the order in which they were found. `everything` adds those kept out of sight."""
+    columns = [getattr(Resource, name) for name in _COLUMNS]
+    matching = query.select(*columns, despite=~Withheld(0) if everything else Withheld.UNJUDGED)
+    grades, subjects = cache(Resource.grades.python_value), cache(Resource.subjects.python_value)
+    with reading():
+        sites = {site.id: (site.name, ZoneInfo(site.timezone)) for site in Site.select()}
+        for values in _rows_by_id(matching):
+            row = dict(zip(_COLUMNS, values, strict=True))
+            site, zone = sites[row["site"]]
+            raw = orjson.loads(row["raw"])
+            row.update(
+                id=row["uid"],
+                site=site,
+                description=raw.get("description", ""),
+                grades=grades(row["grades"]),
+                subjects=subjects(row["subjects"]),
+                first_seen=moment(row["first_seen"], zone).isoformat(),
+                changed=moment(row["changed"], zone).isoformat(),
+                downloads=raw.get("downloads", []),
+                status=_status(row["withheld"]),
+                raw=raw,
+            )
+            yield {key: row[key] for key in KEYS}
+
+
+def write_jsonl(found: Iterable[Record], stream: BinaryIO) -> None:
+    for record in found:
+        stream.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def write_csv(found: Iterable[Record], stream: BinaryIO) -> None:
+    # Without the byte order mark, Excel reads the file in the machine's legacy code page.
+    stream.write("\ufeff".encode())
+    text = TextIOWrapper(stream, encoding="utf-8", newline="")
+    try:
+        writer = csv.writer(text)
+        writer.writerow(KEYS)
+        for record in found:
+            raw = {name: value for name, value in record["raw"].items() if name not in ("description", "downloads")}
+            writer.writerow(map(_cell, {**record, "raw": orjson.dumps(raw).decode()}.values()))
+    finally:
+        text.detach()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        # Excel would read 3,4 as a number and 3-4 as a date.
+        value = " ".join(map(str, value))
+    if not value or not isinstance(value, str):
+        return value
+    if not value.isprintable():
+        value = one_line(printable(value))
+    if ";" in value or not value[:1].isalnum():
+        value = _FORMULA_START.sub(r"\1'", value)
+    return shorten(value, _EXCEL_CELL_LIMIT)
+
+
+@cache
+def _status(withheld: int) -> str:
+    """The weightiest reason why it is in no feed."""
+    return str(max(Withheld(withheld)).name).lower() if withheld else "listed"
+
+
+def _rows_by_id(matching: Any) -> Iterator[tuple[Any, ...]]:
+    """A query for each batch, because PostgreSQL's driver would hold a whole result in memory."""
+    last = 0
+    while batch := database.execute(
+        matching.where(Resource.id > last).order_by(Resource.id).limit(_ROWS_PER_QUERY)
+    ).fetchall():
+        yield from batch
+        last = batch[-1][0]

@@ -1,0 +1,71 @@
+"""Which feeds there are, and where."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+from coursecrawl.store.query import Query
+
+
+@dataclass(frozen=True)
+class Feed:
+    """A feed under public/: everything, a site, or a grade or stage, a subject, or both."""
+
+    site: str | None = None
+    grade: int | None = None
+    stage: str | None = None
+    subject: str | None = None
+
+    @cached_property
+    def stem(self) -> str:
+        parts: list[str] = []
+        for folder, value in (("site", self.site), ("grade", self.grade), ("stage", self.stage)):
+            if value is not None:
+                parts += [folder, str(value)]
+        if self.subject:
+            parts += [self.subject] if parts else ["subject", self.subject]
+        return "feeds/" + ("/".join(parts) or "all")
+
+    @property
+    def xml(self) -> str:
+        return f"{self.stem}.xml"
+
+    @property
+    def html(self) -> str:
+        return f"{self.stem}.html"
+
+    @property
+    def query(self) -> Query:
+        return Query(
+            sites=() if self.site is None else (self.site,),
+            grades=() if self.grade is None else (self.grade,),
+            stages=() if self.stage is None else (self.stage,),
+            subjects=() if self.subject is None else (self.subject,),
+        )
+
+    @classmethod
+    def at(cls, path: str) -> "Feed | None":
+        """The feed whose XML file has this path."""
+        if not path.endswith(".xml"):
+            return None
+        match path.removesuffix(".xml").split("/"):
+            case ["feeds", "site", site]:
+                return cls(site=site)
+            case ["feeds", "subject", subject]:
+                return cls(subject=subject)
+            case ["feeds", "grade", grade, *subjects]:
+                return cls(grade=int(grade), subject="/".join(subjects) or None)
+            case ["feeds", "stage", stage, *subjects]:
+                return cls(stage=stage, subject="/".join(subjects) or None)
+        return None
+
+
+ALL = Feed()
+
+
+def feeds_across_sites(grades: tuple[int, ...], stage: str | None, subjects: tuple[str, ...]) -> Iterator[Feed]:
+    """The feeds that hold a resource so classified, apart from its site's."""
+    levels = [(None, None), *((grade, None) for grade in grades), *([(None, stage)] if stage else [])]
+    for (grade, level_stage), subject in product(levels, (None, *subjects)):
+        yield Feed(grade=grade, stage=level_stage, subject=subject)

@@ -1,0 +1,121 @@
+"""A public/ folder, and the record of what was written into it.
+
+A file and its record cannot change in one step. So before a file is replaced, its record loses its signature and
+lists both the old and the new digest. Wherever a process is killed, each file then has a digest that its record
+lists, and the next publish renders it again.
+"""
+
+import platform
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from itertools import islice
+from typing import NamedTuple
+
+from coursecrawl.errors import UserError
+from coursecrawl.files import write_atomically
+from coursecrawl.home import Home
+from coursecrawl.store.bulk import insert_rows
+from coursecrawl.store.connection import writing
+from coursecrawl.store.locks import exclusive
+from coursecrawl.store.models import PublishedFile
+
+NO_FILE = "-"
+"""Stands among a record's digests while its file is written for the first time."""
+_FILES_PER_COMMIT = 64
+_UNFINISHED_FILES = "." + "[0-9a-f]" * 16 + ".tmp"
+
+
+class Output(NamedTuple):
+    """A file that public/ should hold."""
+
+    path: str
+    signature: str
+    render: Callable[[], bytes]
+
+
+class Record(NamedTuple):
+    signature: str
+    digests: list[str]
+    """What the file may hold: one SHA-256, or more after an interrupted publish."""
+
+
+_UNRECORDED = Record("", [NO_FILE])
+
+
+class PublicFolder:
+    def __init__(self, home: Home) -> None:
+        self.root = home.public
+        # Machines that share a database may each have a folder at the same path.
+        self.name = f"{platform.node() if home.database_url else ''}:{self.root.resolve()}"
+        rows = PublishedFile.select(PublishedFile.path, PublishedFile.signature, PublishedFile.sha256)
+        self.records = {
+            path: Record(signature, digests.split())
+            for path, signature, digests in rows.where(PublishedFile.folder == self.name).tuples()
+        }
+
+    def digest(self, path: str) -> str:
+        """The SHA-256 of what the file holds now."""
+        try:
+            return sha256((self.root / path).read_bytes()).hexdigest()
+        except FileNotFoundError:
+            return NO_FILE
+
+    def update(self, outputs: Iterable[Output], force: bool = False) -> int:
+        """Bring these files up to date, in order. Return how many had to be written."""
+        stale = (output for output in outputs if force or self._is_stale(output))
+        written = 0
+        while batch := list(islice(stale, _FILES_PER_COMMIT)):
+            written += self._replace(batch)
+        return written
+
+    def _is_stale(self, output: Output) -> bool:
+        recorded = self.records.get(output.path, _UNRECORDED)
+        return recorded.signature != output.signature or not (self.root / output.path).is_file()
+
+    def _replace(self, outputs: list[Output]) -> int:
+        finished, meanwhile, contents = {}, {}, {}
+        for path, signature, render in outputs:
+            content = render()
+            digest = sha256(content).hexdigest()
+            finished[path] = Record(signature, [digest])
+            if digest != self.digest(path):
+                contents[path] = content
+                meanwhile[path] = Record("", sorted({digest, *self.records.get(path, _UNRECORDED).digests}))
+        self._record(meanwhile)
+        for path, content in contents.items():
+            # The unfinished file stays inside public/, which may be a link to another disk.
+            write_atomically(self.root / path, content, scratch=self.root)
+        self._record(finished)
+        return len(contents)
+
+    def _record(self, records: dict[str, Record]) -> None:
+        rows = [
+            {"folder": self.name, "path": path, "signature": record.signature, "sha256": " ".join(record.digests)}
+            for path, record in records.items()
+            if record != self.records.get(path)
+        ]
+        if rows:
+            with writing():
+                insert_rows(PublishedFile, rows, replacing=("folder", "path"))
+            self.records.update(records)
+
+
+@contextmanager
+def open_folder(home: Home) -> Iterator[PublicFolder]:
+    """The home's public/, which no other process writes meanwhile, cleared of a killed one's unfinished files."""
+    with exclusive(home, "publish"):
+        try:
+            for leftover in home.public.glob(_UNFINISHED_FILES):
+                leftover.unlink()
+            yield PublicFolder(home)
+        except OSError as error:
+            raise UserError(
+                f"Cannot write {error.filename2 or error.filename or home.public}: {error.strerror}. "
+                "The resources are stored. Mend that, then run `coursecrawl publish`."
+            ) from None
+
+
+def paths_ever_published() -> list[str]:
+    """From every folder, so that a home which has moved still has the feeds that people subscribed to."""
+    return list(PublishedFile.select(PublishedFile.path).distinct().scalars())

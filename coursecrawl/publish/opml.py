@@ -1,0 +1,40 @@
+"""The list of feeds that a reader imports."""
+
+from collections.abc import Callable
+
+from lxml import etree
+
+from coursecrawl.publish.catalog import Listed, Overview
+from coursecrawl.publish.safe import inert
+from coursecrawl.publish.wording import Wording
+
+OPML_PATH = "feeds/index.opml"
+
+
+def opml(everything: Listed, overview: Overview, wording: Wording, address: Callable[[str], str]) -> bytes:
+    _ = wording.gettext
+    root = etree.Element("opml", version="2.0")
+    etree.SubElement(etree.SubElement(root, "head"), "title").text = _("Teaching resources")
+    body = etree.SubElement(root, "body")
+
+    def add(parent: etree._Element, item: Listed, name: str) -> None:
+        urls = {"xmlUrl": address(item.feed.xml), "htmlUrl": address(item.feed.html)}
+        etree.SubElement(parent, "outline", type="rss", text=inert(name), title=inert(name), **urls)
+
+    def add_folder(name: str, named: list[tuple[Listed, str]]) -> None:
+        # One level only, since many readers keep no more.
+        if named:
+            folder = etree.SubElement(body, "outline", text=name, title=name)
+            for item, item_name in named:
+                add(folder, item, item_name)
+
+    add(body, everything, everything.name)
+    for column, grade in enumerate(overview.grades):
+        cells = [cells[column] for _head, cells in overview.grid]
+        add_folder(grade.name, [(cell, cell.name) for cell in cells if cell.total])
+    for stage, subjects in overview.stages:
+        named = [(item, wording.heading(stage.name, item.name)) for item in subjects]
+        add_folder(stage.name, [(stage, stage.name), *named])
+    add_folder(_("By subject"), [(item, item.name) for item in overview.subjects])
+    add_folder(_("Sites"), [(item, item.name) for item in overview.sites])
+    return bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))

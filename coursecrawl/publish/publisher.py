@@ -1,0 +1,160 @@
+"""Bringing public/ up to date with the database.
+
+Nothing tells it what changed. It works out what each file should hold, and renders those whose signature differs
+from the recorded one, so a publish that was missed or killed is made good by the next.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+import orjson
+from markupsafe import Markup
+
+from coursecrawl.home import DEFAULT_BASE_URL, Home
+from coursecrawl.publish.catalog import Catalog, Listed
+from coursecrawl.publish.entries import load_entries
+from coursecrawl.publish.feeds import ALL, Feed
+from coursecrawl.publish.folder import Output, open_folder, paths_ever_published
+from coursecrawl.publish.opml import OPML_PATH, opml
+from coursecrawl.publish.rendering import links_from, look_digest, packaged, render_page, render_part
+from coursecrawl.publish.rss import Channel, rss_feed, rss_item
+from coursecrawl.publish.safe import web_link
+from coursecrawl.publish.selection import Pick, survey_feeds
+from coursecrawl.publish.times import moment
+from coursecrawl.publish.wording import Wordings
+
+INDEX_PATH = "index.html"
+NEWEST_ON_INDEX = 12
+_MOST_KEPT_RENDERED = 10_000
+
+
+@dataclass(frozen=True)
+class PublishReport:
+    written: int
+    """Files that were created or changed."""
+    feeds: int
+    index: Path
+    notice: str | None = None
+    """For the operator. Set on a folder's first publish, and by `force`, while no public address is configured."""
+
+
+def publish(home: Home, force: bool = False) -> PublishReport:
+    """Write the files that are missing or out of date. `force` renders all, and so also mends damaged ones."""
+    wordings = Wordings(home)
+    with open_folder(home) as folder:
+        first_time = INDEX_PATH not in folder.records
+        catalog = Catalog(survey_feeds(int(time.time())), wordings, paths_ever_published())
+        written = folder.update(_Edition(catalog, wordings, home.base_url).outputs(), force)
+    notice = (
+        f"The feeds give their address as {DEFAULT_BASE_URL}. "
+        "Set COURSECRAWL_BASE_URL to the address at which others will reach public/."
+    )
+    tell = home.base_url is None and (first_time or force)
+    return PublishReport(written, len(catalog.feeds), home.public / INDEX_PATH, notice if tell else None)
+
+
+class _Rendered(NamedTuple):
+    item: bytes
+    card: Markup
+    updated: int
+
+
+class _Edition:
+    """The files of one publish. A resource is in six feeds or so, and is rendered once for them all."""
+
+    def __init__(self, catalog: Catalog, wordings: Wordings, base_url: str | None) -> None:
+        self._catalog = catalog
+        self._wordings = wordings
+        self._base_url = base_url
+        self._rendered: dict[int, _Rendered] = {}
+        self._common = [look_digest(), [document.text for document in wordings.dictionaries], base_url]
+        self._site_facts = {
+            site.id: _digest([site.name, site.title, site.url, site.language, site.timezone, site.school_system])
+            for site in catalog.sites.values()
+        }
+
+    def outputs(self) -> Iterator[Output]:
+        """The index comes last, so that what it links to is there."""
+        for name, content in packaged("static").items():
+            yield Output(f"static/{name}", look_digest(), partial(bytes, content))
+        for feed in self._catalog.feeds:
+            yield from self._feed_outputs(feed, at=feed)
+        for former, feed in self._catalog.renamed.items():
+            yield from self._feed_outputs(feed, at=former)
+        yield from self._index_outputs()
+
+    def _feed_outputs(self, feed: Feed, at: Feed) -> Iterator[Output]:
+        catalog = self._catalog
+        picks = catalog.survey.picks.get(feed, [])
+        wording = catalog.wording(feed)
+        _ = wording.gettext
+        title = catalog.title(feed, wording)
+        description = _("New teaching resources: {title}", title=title)
+
+        def render_rss() -> bytes:
+            rendered = self._render(picks)
+            updated = moment(max(one.updated for one in rendered)) if rendered else None
+            urls = self._address(feed.xml), self._address(feed.html)
+            channel = Channel(title, description, wording.language, *urls, updated)
+            return rss_feed(channel, (one.item for one in rendered))
+
+        yield self._output(at.xml, picks, [feed.stem, wording.key, title], render_rss)
+        site = catalog.sites.get(feed.site)
+        context = {
+            "title": title,
+            "description": description,
+            "related": catalog.related(feed, wording),
+            "site_url": site and web_link(site.url),
+        }
+        yield self._page(at.html, "feed.html", wording.language, feed, picks, context)
+
+    def _index_outputs(self) -> Iterator[Output]:
+        catalog = self._catalog
+        wording, overview = catalog.home_wording, catalog.overview()
+        everything = Listed(ALL, catalog.title(ALL, wording), catalog.totals[ALL])
+        render_opml = partial(opml, everything, overview, wording, self._address)
+        yield self._output(OPML_PATH, [], [wording.key, overview], render_opml)
+        newest = catalog.survey.picks.get(ALL, [])[:NEWEST_ON_INDEX]
+        context = {"overview": overview, "opml": OPML_PATH}
+        yield self._page(INDEX_PATH, "index.html", wording.language, ALL, newest, context)
+
+    def _page(
+        self, path: str, template: str, language: str, feed: Feed, picks: list[Pick], context: dict[str, Any]
+    ) -> Output:
+        context |= {"feed": feed, "total": self._catalog.totals[feed]}
+        context |= {"address": self._address(feed.xml), "address_guessed": self._base_url is None}
+
+        def render() -> bytes:
+            cards = [one.card for one in self._render(picks)]
+            return render_page(template, language, links_from(path), cards=cards, **context)
+
+        return self._output(path, picks, [language, context], render)
+
+    def _output(self, path: str, picks: list[Pick], shown: list[Any], render: Callable[[], bytes]) -> Output:
+        """`shown` is all that the file shows besides the picked resources."""
+        sites = [self._site_facts[site_id] for site_id in sorted({site_id for _, _, site_id in picks})]
+        return Output(path, _digest([self._common, picks, sites, shown]), render)
+
+    def _render(self, picks: list[Pick]) -> list[_Rendered]:
+        if len(self._rendered) > _MOST_KEPT_RENDERED:
+            self._rendered.clear()
+        sites = self._catalog.survey.sites
+        missing = [resource_id for resource_id, _, _ in picks if resource_id not in self._rendered]
+        for resource_id, entry in load_entries(missing, sites, self._wordings):
+            item = rss_item(entry, self._address(Feed(site=entry.site_name).xml))
+            self._rendered[resource_id] = _Rendered(item, render_part("card", entry), entry.updated)
+        return [self._rendered[resource_id] for resource_id, _, _ in picks if resource_id in self._rendered]
+
+    def _address(self, path: str) -> str:
+        return (self._base_url or DEFAULT_BASE_URL) + quote(path)
+
+
+def _digest(facts: list[Any]) -> str:
+    # orjson hands `default` the named tuples, which it does not know.
+    return sha256(orjson.dumps(facts, default=list)).hexdigest()[:32]

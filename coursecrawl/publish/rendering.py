@@ -1,0 +1,67 @@
+"""The templates and static files, which the web app shares."""
+
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from coursecrawl import __version__
+from coursecrawl.i18n import translator
+
+if TYPE_CHECKING:
+    from coursecrawl.publish.entries import Entry
+
+
+@cache
+def environment() -> Environment:
+    return Environment(
+        loader=PackageLoader("coursecrawl"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+
+
+def render_page(template: str, language: str, link: Callable[[str], str], **context: Any) -> bytes:
+    """`link` turns a path under public/ into the address by which this page reaches it."""
+    words = translator(language)
+    helpers = {"_": words.gettext, "ngettext": words.ngettext, "number": words.number, "look": look_digest()}
+    return environment().get_template(template).render(language=language, link=link, **helpers, **context).encode()
+
+
+def render_part(macro: str, entry: "Entry") -> Markup:
+    """One of resource.html's views of a resource, in the resource's own language."""
+    part: Markup = getattr(_resource_macros(), macro)(entry, translator(entry.language).gettext)
+    return part
+
+
+def links_from(page: str) -> Callable[[str], str]:
+    """Relative links, which work on any host, under any prefix, and from a disk."""
+    up = "../" * page.count("/")
+    return lambda path: up + quote(path)
+
+
+@cache
+def packaged(folder: str) -> dict[str, bytes]:
+    found = sorted(files("coursecrawl").joinpath(folder).iterdir(), key=lambda file: file.name)
+    return {file.name: file.read_bytes() for file in found if file.is_file()}
+
+
+@cache
+def look_digest() -> str:
+    """Changes whenever the same data might be rendered differently."""
+    folders = ("templates", "static", "locale", "normalize/dictionaries")
+    parts = [content for folder in folders for content in packaged(folder).values()]
+    return sha256(b"\0".join([__version__.encode(), *parts])).hexdigest()[:12]
+
+
+@cache
+def _resource_macros() -> Any:
+    return environment().get_template("resource.html").module

@@ -1,0 +1,61 @@
+"""RSS 2.0. Atom and JSON Feed would each be another such pair of functions, over the same Channel and Entry."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from feedgen.entry import FeedEntry
+from feedgen.feed import FeedGenerator
+from lxml import etree
+
+from coursecrawl.publish.entries import Entry
+from coursecrawl.publish.rendering import render_part
+from coursecrawl.publish.safe import inert
+
+_LANGUAGE_TAGS = {"zh": "zh-CN", "zh-Hant": "zh-TW"}
+"""Feed validators know regions but not scripts."""
+
+
+@dataclass(frozen=True)
+class Channel:
+    title: str
+    description: str
+    language: str
+    feed_url: str
+    page_url: str
+    updated: datetime | None
+
+
+def rss_item(entry: Entry, source_feed_url: str) -> bytes:
+    """One item, which is the same in every feed that holds it."""
+    item = FeedEntry()
+    item.title(inert(entry.full_title))
+    item.guid(entry.uid, permalink=False)
+    item.description(render_part("description", entry))
+    item.pubDate(entry.feed_date)
+    item.source(url=source_feed_url, title=inert(entry.site_title))
+    item.category([{"term": inert(tag.name), "scheme": tag.field} for tag in entry.tags])
+    if entry.url:
+        item.link(href=entry.url)
+    if enclosure := entry.enclosure:
+        item.enclosure(enclosure.url, str(enclosure.size), enclosure.media_type)
+    if entry.author:
+        item.load_extension("dc")
+        item.dc.dc_creator(inert(entry.author))
+    return bytes(etree.tostring(item.rss_entry(), encoding="utf-8")) + b"\n"
+
+
+def rss_feed(channel: Channel, items: Iterable[bytes]) -> bytes:
+    feed = FeedGenerator()
+    feed.title(inert(channel.title))
+    feed.description(inert(channel.description))
+    feed.language(_LANGUAGE_TAGS.get(channel.language, channel.language))
+    feed.generator("coursecrawl")
+    feed.link(href=channel.feed_url, rel="self", type="application/rss+xml")
+    feed.link(href=channel.page_url, rel="alternate")  # the last link becomes the channel's
+    feed.lastBuildDate(channel.updated)
+    root = etree.fromstring(feed.rss_str(pretty=True))
+    if channel.updated is None:
+        etree.strip_elements(root, "lastBuildDate")  # feedgen has put in the present time
+    head, end, tail = etree.tostring(root, encoding="UTF-8", xml_declaration=True).rpartition(b"</channel>")
+    return b"".join((head.rstrip(), b"\n", *items, end, tail, b"\n"))

@@ -1,0 +1,107 @@
+"""What a feed holds: all news of the last week, filled up with the most recent of the rest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from peewee import ModelSelect
+
+from coursecrawl.publish.feeds import Feed, feeds_across_sites
+from coursecrawl.store.connection import reading
+from coursecrawl.store.models import Resource, Site, database
+from coursecrawl.store.query import NEWEST_FIRST, Query
+
+NEWS_SECONDS = 7 * 24 * 3600
+MOST_NEWS = 500
+FILLED_TO = 50
+
+Pick = tuple[int, int, int]
+"""A chosen resource: its id, revision and site id."""
+_PICK = (Resource.id, Resource.revision, Resource.site)
+_CLASS = (Resource.grades, Resource.stage, Resource.subjects)
+
+
+def select_feed(query: Query, now: int) -> list[Pick]:
+    """One feed's resources, in its order."""
+    listed = query.select(*_PICK)
+    with reading():
+        return _fill(list(_news(listed, now).limit(MOST_NEWS).tuples()), _recent(listed).limit(FILLED_TO).tuples())
+
+
+@dataclass
+class Survey:
+    """What select_feed would give for every feed that has resources, and how many resources each has in all."""
+
+    sites: dict[int, Site]
+    picks: dict[Feed, list[Pick]] = field(default_factory=dict)
+    totals: Counter[Feed] = field(default_factory=Counter)
+
+
+def survey_feeds(now: int) -> Survey:
+    """Choose for all feeds in one pass. A query each would read the whole index for every small feed."""
+    listed = Query().select(*_PICK, *_CLASS)
+    with reading():
+        survey = Survey({site.id: site for site in Site.select().order_by(Site.name)})
+        news, _ = _deal(_news(listed, now), MOST_NEWS, survey.sites)
+        recent, survey.totals = _deal(_recent(listed), FILLED_TO, survey.sites)
+    survey.picks = {feed: _fill(news.get(feed, []), picks) for feed, picks in recent.items()}
+    return survey
+
+
+def _news(listed: ModelSelect, now: int) -> ModelSelect:
+    return listed.where(Resource.news_at >= now - NEWS_SECONDS).order_by(Resource.news_at.desc(), *NEWEST_FIRST)
+
+
+def _recent(listed: ModelSelect) -> ModelSelect:
+    return listed.order_by(*NEWEST_FIRST)
+
+
+def _fill(news: list[Pick], recent: Iterable[Pick]) -> list[Pick]:
+    taken = set(news)
+    rest = (pick for pick in recent if pick not in taken)
+    return [*news, *islice(rest, max(0, FILLED_TO - len(news)))]
+
+
+def _deal(rows: ModelSelect, limit: int, sites: dict[int, Site]) -> tuple[dict[Feed, list[Pick]], Counter[Feed]]:
+    """Give each feed the first `limit` rows that belong in it, and count all that do."""
+    hands: defaultdict[Feed, list[Pick]] = defaultdict(list)
+
+    @cache
+    def feeds_of(grades: int, stage: str | None, subjects: str) -> list[Feed]:
+        decoded = Resource.grades.python_value(grades), stage, Resource.subjects.python_value(subjects)
+        return list(feeds_across_sites(*decoded))
+
+    @cache
+    def hands_of(*classed: Any) -> list[list[Pick]]:
+        return [hands[feed] for feed in feeds_of(*classed)]
+
+    site_feeds = {site_id: Feed(site=site.name) for site_id, site in sites.items()}
+    site_hands = {site_id: hands[feed] for site_id, feed in site_feeds.items()}
+    by_site: Counter[int] = Counter()
+    by_class: Counter[tuple[Any, ...]] = Counter()
+    for batch in _batches(rows):
+        classes = [row[3:] for row in batch]
+        by_class.update(classes)
+        by_site.update([row[2] for row in batch])
+        # Most hands are soon full, and then most rows need no second look.
+        wanted = {classed for classed in set(classes) if min(map(len, hands_of(*classed))) < limit}
+        wanted_sites = {site_id for site_id, hand in site_hands.items() if len(hand) < limit}
+        for row, classed in zip(batch, classes, strict=True):
+            if classed in wanted or row[2] in wanted_sites:
+                for hand in (site_hands[row[2]], *hands_of(*classed)):
+                    if len(hand) < limit:
+                        hand.append(row[:3])
+
+    totals = Counter({site_feeds[site_id]: count for site_id, count in by_site.items()})
+    for classed, count in by_class.items():
+        totals.update(dict.fromkeys(feeds_of(*classed), count))
+    return hands, totals
+
+
+def _batches(rows: ModelSelect) -> Iterator[list[tuple[Any, ...]]]:
+    cursor = database.execute(rows)
+    while batch := cursor.fetchmany(4000):
+        yield batch
