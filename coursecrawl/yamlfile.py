@@ -3,6 +3,7 @@
 Every scalar stays the text that was typed (`01`, `no` and `1.10` are names here), and an empty one is None.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.resources.abc import Traversable
@@ -47,6 +48,7 @@ class Document:
 
     def section(self, key: str) -> "Document":
         """The part under a top-level key, which keeps its lines in the whole file."""
+        key = next((written for written in self.data or () if written.lower() == key), key)
         lines = {location[1:]: line for location, line in self.lines.items() if location[:1] == (key,)}
         return Document(self.name, self.text, (self.data or {}).get(key), lines)
 
@@ -75,7 +77,11 @@ def parse_yaml(text: str, name: str) -> Document:
         began = error.context_mark if "block" not in (error.context or "") else None
         mark = began or error.problem_mark
         remedy = next((text for sign, text in _REMEDIES.items() if sign in (error.problem or "")), _GENERAL_REMEDY)
-        raise UserError(f"{name}:{mark.line + 1 if mark else 1}: {error.problem}. {remedy}") from None
+        line = mark.line if mark else 0
+        if unclosed := re.search(r"(?m)^[^#\n]*[\[{][^'\"\]}\n]* #\w.*[\]}]", text):
+            line = text.count("\n", 0, unclosed.start())
+            remedy = "YAML takes # after a space for a comment. Put a selector such as '#intro' in quotes."
+        raise UserError(f"{name}:{line + 1}: {error.problem}. {remedy}") from None
     except (yaml.YAMLError, UnicodeEncodeError):
         raise UserError(f"{name}: the file holds control characters. Save it again as plain UTF-8 text.") from None
     return document

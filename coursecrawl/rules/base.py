@@ -1,0 +1,72 @@
+"""What all parts of a rule have in common."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, GetJsonSchemaHandler, WithJsonSchema, model_validator
+
+from coursecrawl.text import did_you_mean
+
+T = TypeVar("T")
+
+
+class Mistake(ValueError):
+    """A message about one key of the part that is being validated."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=True)
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        """Turn the part's short form, if it has one, into its mapping."""
+        return value
+
+    @classmethod
+    def short_form(cls) -> dict[str, Any] | None:
+        """The JSON Schema of what `expand` accepts besides the mapping."""
+        return None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, value: Any) -> Any:
+        value = cls.expand(value)
+        if not isinstance(value, dict):
+            return value
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        folded: dict[str, Any] = {}
+        for key, inside in value.items():
+            name = key.lower().replace("-", "_")
+            if name not in known:
+                remedy = did_you_mean(name, known) or f" The keys here are {', '.join(known)}."
+                raise Mistake(key, f"unknown key.{remedy}")
+            if name in folded:
+                raise Mistake(key, "this key is given twice. Keep one.")
+            if inside is None:
+                raise Mistake(key, "it has no value. Give one, or remove the key.")
+            folded[name] = inside
+        return folded
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        schema = handler(core_schema)
+        short = cls.short_form()
+        return {"anyOf": [short, schema]} if short else schema
+
+
+class _OrOne:
+    def __get_pydantic_json_schema__(self, core_schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        schema = handler(core_schema)
+        return {"anyOf": [schema["items"], schema]}
+
+
+def as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+OneOrMore = Annotated[list[T], BeforeValidator(as_list), _OrOne()]
+# Our YAML reader keeps 3 as text, but an editor that checks the file sees a number.
+Text = Annotated[str, WithJsonSchema({"type": ["string", "number"]})]

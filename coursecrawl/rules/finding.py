@@ -1,0 +1,46 @@
+"""Where a site's rule file is."""
+
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from coursecrawl.errors import UserError
+from coursecrawl.home import Home
+from coursecrawl.text import did_you_mean
+
+SUFFIXES = (".yaml", ".yml")
+
+
+def site_name(file: Traversable) -> str:
+    return Path(file.name).stem
+
+
+def rules_in(folder: Traversable) -> dict[str, Traversable]:
+    entries = sorted(folder.iterdir(), key=lambda entry: entry.name, reverse=True) if folder.is_dir() else []
+    visible = [entry for entry in entries if entry.name.lower().endswith(SUFFIXES) and entry.name[0] != "."]
+    return dict(sorted({site_name(entry): entry for entry in visible}.items()))
+
+
+def available_rules(home: Home) -> dict[str, Traversable]:
+    """Rules by name: the home's, else the checkout's, else the package's."""
+    package = files("coursecrawl")
+    in_checkout = isinstance(package, Path) and (package.parent / "scrapy.cfg").exists()
+    checkout = rules_in(Path(str(package)).parent / "site_rules") if in_checkout else {}
+    return rules_in(package / "site_rules") | checkout | rules_in(home.site_rules)
+
+
+def find_rule(site: str, home: Home) -> Traversable:
+    """The file that a site's name, or a path, stands for."""
+    path = Path(site).expanduser()
+    has_suffix = path.suffix.lower() in SUFFIXES
+    if (has_suffix or path.name != site) and path.is_file():
+        return path.resolve()
+    if path.name != site:
+        raise UserError(f"There is no rule file at {path}.")
+    name = path.stem if has_suffix else site
+    rules = available_rules(home)
+    found = rules.get(name) or next((file for known, file in rules.items() if known.lower() == name.lower()), None)
+    if found is None:
+        remedy = did_you_mean(name, rules) or f" The known sites are: {', '.join(rules)}."
+        raise UserError(f"Unknown site {name!r}: there is no {home.site_rules / name}.yaml.{remedy}")
+    return found

@@ -1,0 +1,108 @@
+"""Loading a rule file, with each mistake reported at its line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.resources.abc import Traversable
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from coursecrawl.errors import UserError
+from coursecrawl.home import Home
+from coursecrawl.rules.base import Mistake
+from coursecrawl.rules.finding import find_rule, site_name
+from coursecrawl.rules.model import Rule
+from coursecrawl.yamlfile import Document, Location, read_yaml
+
+_SITE_NAME = re.compile(r"\w[\w. ()-]{0,79}")
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
+_ID_AS_COMMENT = re.compile(r"\s(#[A-Za-z_][\w-]*)")
+_EXPECTED = {
+    "string_type": "expected text here. Put the value in single quotes if it starts with [ or {.",
+    "model_type": "expected keys here, each on an indented line of its own: key: value",
+    "dict_type": "expected keys here, each on an indented line of its own: key: value",
+    "tuple_type": "expected a list here: [first, second]",
+    "missing": "this is missing.",
+}
+
+
+@dataclass(frozen=True)
+class RuleFile:
+    site: str
+    rule: Rule
+    document: Document
+
+    @property
+    def title(self) -> str:
+        return self.rule.name or self.site
+
+
+def load_rule(site: str, home: Home) -> RuleFile:
+    """Load the rule that a site's name, or a path, stands for."""
+    return read_rule(find_rule(site, home))
+
+
+def read_rule(file: Traversable) -> RuleFile:
+    return validate_rule(site_name(file), read_yaml(file))
+
+
+def validate_rule(site: str, document: Document) -> RuleFile:
+    if not _SITE_NAME.fullmatch(site):
+        raise UserError(f"{site!r} cannot name a site. Use up to 80 letters, digits, dashes and dots.")
+    if not isinstance(document.data, dict):
+        raise UserError(f"{document.name}:1: a rule is a set of keys. Start with start_urls: and links:")
+    if comments := list(dict.fromkeys(_ids_taken_for_comments(document))):
+        raise UserError("\n".join(comments))
+    try:
+        return RuleFile(site, Rule.model_validate(document.data), document)
+    except ValidationError as invalid:
+        raise UserError("\n".join(_explain(error, document) for error in invalid.errors())) from None
+
+
+def _ids_taken_for_comments(document: Document) -> Iterator[str]:
+    lines = document.text.splitlines()
+    for location, number in document.lines.items():
+        if "fields" not in location[:-1] or number > len(lines):
+            continue
+        if found := _ID_AS_COMMENT.search(_QUOTED.sub("''", lines[number - 1]).split("# ")[0]):
+            value = _value_at(document.data, location)
+            if value is None or (isinstance(value, str) and found.string[: found.start()].rstrip().endswith(value)):
+                selector = f"{value or ''} {found[1]}".strip()
+                yield (
+                    f"{document.name}:{number}: YAML takes {found[1]} for a comment. Put the selector in quotes, "
+                    f"as in '{selector}'; or, if it is a comment, put a space after the #."
+                )
+
+
+def _value_at(data: Any, location: Location) -> Any:
+    for step in location:
+        data = data[step]
+    return data
+
+
+def _explain(error: ErrorDetails, document: Document) -> str:
+    cause = error.get("ctx", {}).get("error")
+    location = _as_written(document.data, (*error["loc"], cause.key) if isinstance(cause, Mistake) else error["loc"])
+    message = (
+        str(cause) if cause else _EXPECTED.get(error["type"], error["msg"].replace("Input should", "this must") + ".")
+    )
+    if error["input"] is None:
+        message = "it has no value. Give one, or remove it."
+    named = (*location, error["loc"][-1]) if error["type"] == "missing" else location
+    path = ".".join(step for step in named if isinstance(step, str))
+    return f"{document.place(location)}: {path + ': ' if path else ''}{message}"
+
+
+def _as_written(data: Any, location: tuple[Any, ...]) -> Location:
+    """The model's location without the steps that short forms leave out, and in the file's letter case."""
+    written: list[str | int] = []
+    for step in location:
+        if isinstance(data, dict):
+            spellings = {key.lower().replace("-", "_"): key for key in data}
+            step = step if step in data else spellings.get(step, step)
+        if (isinstance(data, dict) and step in data) or (isinstance(data, list) and step in range(len(data))):
+            written.append(step)
+            data = data[step]
+    return tuple(written)
