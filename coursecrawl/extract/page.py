@@ -1,0 +1,63 @@
+"""A fetched HTML page, parsed once for its links and its fields."""
+
+import re
+from functools import cached_property, lru_cache
+from typing import Any
+
+from lxml import etree
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from coursecrawl.extract.urls import resolve
+
+_STAMP = "data-coursecrawl-node"
+_ROW_WITHOUT_SECTION = re.compile(r"(?<=[^/])/tr\b")
+
+
+class HtmlPage:
+    def __init__(self, url: str, source: str, encoding: str = "utf-8") -> None:
+        self.url = url
+        self.source = source
+        self.encoding = encoding
+        self.tree = LexborHTMLParser(source)
+        assert self.tree.root is not None
+        self.root: LexborNode = self.tree.root
+        declared = next((href for base in self.tree.tags("base") if (href := base.attrs.get("href"))), None)
+        self.base = (declared and resolve(declared, url, encoding)) or url
+
+    def absolute(self, href: str) -> str | None:
+        return resolve(href, self.base, self.encoding)
+
+    def xpath(self, path: str, context: LexborNode) -> list[LexborNode | str]:
+        nodes, elements = self._twin
+        element = elements.get(context.attrs.get(_STAMP), elements["0"])
+        # The tree has the tbody that browsers imply; a path written from the page's source does not.
+        found = evaluate_xpath(path, element) or evaluate_xpath(_ROW_WITHOUT_SECTION.sub("/tbody/tr", path), element)
+        return [
+            match if isinstance(match, str) else nodes[int(match.get(_STAMP))]
+            for match in found
+            if isinstance(match, str) or match.get(_STAMP)
+        ]
+
+    @cached_property
+    def _twin(self) -> tuple[list[LexborNode], dict[str | None, Any]]:
+        """The same tree in lxml, which has XPath, with numbers that lead from each element to its node."""
+        nodes = [node for node in self.root.traverse() if node.is_element_node]
+        for number, node in enumerate(nodes):
+            node.attrs[_STAMP] = str(number)
+        twin = etree.fromstring((self.root.html or "").encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
+        return nodes, {element.get(_STAMP): element for element in twin.iter(etree.Element)}
+
+
+@lru_cache(maxsize=1024)
+def _compiled(path: str) -> Any:
+    return etree.XPath(path, regexp=False, smart_strings=False)
+
+
+def evaluate_xpath(path: str, element: Any) -> list[Any]:
+    """Elements and strings, whatever the type of the expression."""
+    result = _compiled(path)(element)
+    if isinstance(result, list):
+        return result
+    if isinstance(result, float):
+        return [] if result != result else [f"{result:.15g}"]
+    return [str(result)] if result else []
