@@ -1,5 +1,7 @@
 import pytest
 from hypothesis import settings
+from kejian import Kejian
+from servers import Server
 
 from coursecrawl.home import Home
 from coursecrawl.store.connection import close_database, open_database
@@ -18,3 +20,28 @@ def home(tmp_path, monkeypatch):
     open_database(home)
     yield home
     close_database()
+
+
+@pytest.fixture
+def serve():
+    """Starts servers on loopback, and stops them after the test."""
+    servers = []
+
+    def start(**options):
+        servers.append(Server(**options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.close()
+
+
+@pytest.fixture
+def server(serve):
+    return serve()
+
+
+@pytest.fixture
+def site(server, home):
+    """A crawlable site of twelve resources on three listing pages, with its rule as `demo`."""
+    return Kejian(server, home)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from peewee import Model
+from peewee import Model, __exception_wrapper__
 
 from coursecrawl.store.models import database
 
@@ -40,4 +40,5 @@ def _columns(model: type[Model], names: Iterable[str]) -> list[str]:
 
 def _execute(sql: str, model: type[Model], names: Sequence[str], rows: Sequence[Row]) -> None:
     converters = [(name, model._meta.fields[name].db_value) for name in names]
-    database.cursor().executemany(sql, [[convert(row[name]) for name, convert in converters] for row in rows])
+    with __exception_wrapper__:
+        database.cursor().executemany(sql, [[convert(row[name]) for name, convert in converters] for row in rows])

@@ -19,7 +19,7 @@ from peewee import (
 database = DatabaseProxy()
 
 
-class JsonField(TextField):
+class _JsonField(TextField):
     """JSON kept as text, since no query looks inside it and PostgreSQL's jsonb would reorder its keys."""
 
     def db_value(self, value: Any) -> str | None:
@@ -27,6 +27,9 @@ class JsonField(TextField):
 
     def python_value(self, value: str | None) -> Any:
         return None if value is None else orjson.loads(value)
+
+
+JsonField: Any = _JsonField
 
 
 class SubjectsField(TextField):
@@ -58,6 +61,8 @@ class Withheld(IntFlag):
     """Its run looked wrong, and waits for an operator."""
     WITHDRAWN = 4
     HIDDEN = 8
+    REJECTED = 16
+    """An operator turned down the run that found it. A healthy run that finds its page changed lists it."""
 
 
 class Table(Model):
@@ -82,8 +87,16 @@ class Site(Table):
     start_keys = JsonField(default=list)
     """The start URLs' keys, by which a renamed rule finds its site."""
     rule_digest = TextField(default="")
+    address_digest = TextField(default="")
+    """Of all in the rule that the keys of pages and resources depend on."""
+    site_wide = JsonField(default=list)
+    """Metadata values that the start pages carry, and which therefore describe no resource."""
+    not_before = BigIntegerField(default=0)
+    """The end of a long Retry-After."""
     walked = BooleanField(default=False)
     """Whether a crawl has ever finished. Until then, all finds are backfill."""
+    on_hold = BooleanField(default=False)
+    """Whether a run waits for an operator to accept or reject it."""
     baseline = JsonField(null=True)
     """What healthy runs looked like."""
 

@@ -1,0 +1,145 @@
+"""Times coursecrawl beside its peers on one site, and checks what each stored.
+
+python benchmarks/crawl.py [--resources N] [--repeat N]     a generated site
+python benchmarks/crawl.py --saved forrt=FOLDER              a saved copy of a site that has a shipped rule
+"""
+
+import argparse
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import generated_site
+from serving import saved_page, serving
+
+ROOT = Path(__file__).parent.parent
+CONCURRENCY = 32
+PEERS = {"stock Scrapy": "stock_scrapy.py"}
+
+
+def _beside(label):
+    return f'//td[.="{label}："]/following-sibling::td[1]//text()'
+
+
+def _after(label):
+    return f'//strong[starts-with(., "{label}")]/following-sibling::text()'
+
+
+# The same pages and fields as the rules take, in the peers' terms.
+JOBS = {
+    "generated": {
+        "start": "/",
+        "item": r"/soft/\d+\.html",
+        "listing": r"/(sx|yw|yy|wl|hx)/(list_\d+\.html)?$",
+        "fields": {"title": "h1::text", "description": "#intro ::text", "downloads": "a.down::attr(href)"}
+        | {name: _beside(name) for name in ("适用年级", "所属科目", "更新时间", "文件大小")},
+    },
+    "xuexijingyan": {
+        "start": "/dianzijiaocai/",
+        "item": r"/dianzijiaocai/(\w+/)*\d+\.html$",
+        "listing": r"/dianzijiaocai/(\w+/)*(list_\d+_\d+\.html|\d+_\d+\.html)?$",
+        "fields": {
+            "title": "h1.mscctitle ::text",
+            "published": "address time::text",
+            "breadcrumb": '//nav[contains(., "当前位置")]/a/text()',
+            "description": ".content-text ::text",
+            "downloads": ".content-text a::attr(href)",
+        },
+    },
+    "forrt": {
+        "start": "/curated_resources/",
+        "item": r"/curated_resources/[^/]+/$",
+        "listing": r"/curated_resources/page/\d+/$",
+        "fields": {"title": "article h1::text", "published": ".article-date::text", "about": ".pub-abstract::text"}
+        | {"downloads": ".article-style > a::attr(href)"}
+        | {name: _after(name) for name in ("Education level", "Subject area", "Type of", "Language")},
+    },
+    "ocw-8-05": {
+        "start": "/courses/8-05-quantum-physics-ii-fall-2013/",
+        "item": r"/resources/[^/]+/?$",
+        "listing": r"fall-2013/(pages|video_galleries)/",
+        "fields": {"title": "/descendant::h1[1]//text()"}
+        | {"downloads": "a.download-file::attr(href)"}
+        | {name: f'//*[text()="{name}:"]/following-sibling::*[1]//text()' for name in ("Description", "Level")},
+    },
+}
+
+
+def timed(command, **options):
+    """CPU seconds, wall seconds and peak megabytes of a whole process."""
+    started = time.perf_counter()
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(command, stdout=log, stderr=log, **options)
+        _, status, usage = os.wait4(process.pid, 0)
+        log.seek(0)
+        assert status == 0, log.read().decode()
+    return usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def crawl_with_coursecrawl(site, url, home):
+    options = ["-s", f"CONCURRENT_REQUESTS={CONCURRENCY}", "-s", "DOWNLOAD_DELAY=0", "-a", f"site={site}"]
+    if site == "generated":
+        (home / "site_rules").mkdir(exist_ok=True)
+        (home / "site_rules/generated.yaml").write_text(generated_site.RULE.format(url=url), "utf-8")
+    else:
+        options += ["-a", f"mirror={url}"]
+    environment = os.environ | {"COURSECRAWL_HOME": str(home)}
+    return timed([sys.executable, "-m", "scrapy", "crawl", "generic", *options], cwd=ROOT, env=environment)
+
+
+def crawl_with_peer(script, site, url, home):
+    job = JOBS[site] | {"start": url + JOBS[site]["start"], "database": str(home / "coursecrawl.db")}
+    description = json.dumps(job | {"concurrency": CONCURRENCY})
+    return timed([sys.executable, ROOT / "benchmarks/peers" / script, description], cwd=home)
+
+
+def stored_titles(home):
+    with closing(sqlite3.connect(home / "coursecrawl.db")) as database:
+        return sorted(title for (title,) in database.execute("SELECT title FROM resource"))
+
+
+def compare(site, url, requests, expected, repeat, peers):
+    print(
+        f"{'crawler':14}{'resources':>10}{'requests':>10}{'CPU s':>8}{'wall s':>8}{'MB':>6}{'pages/CPU s':>13}{'ratio':>7}"
+    )
+    ours = None
+    for name in ("coursecrawl", *peers):
+        runs = []
+        for _ in range(repeat):
+            with tempfile.TemporaryDirectory() as folder:
+                home, requests.value = Path(folder), 0
+                runs.append(
+                    crawl_with_peer(PEERS[name], site, url, home) if ours else crawl_with_coursecrawl(site, url, home)
+                )
+                titles = stored_titles(home)
+                expected = expected or titles
+                assert set(titles) == set(expected), f"{name} stored other titles: {set(titles) ^ set(expected)}"
+        cpu, wall, memory = sorted(runs)[len(runs) // 2]
+        ours = ours or cpu
+        figures = (
+            f"{len(titles):10,}{requests.value:10,}{cpu:8.2f}{wall:8.2f}{memory:6.0f}{requests.value / cpu:13,.0f}"
+        )
+        print(f"{name:14}{figures}{cpu / ours:7.1f}", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--resources", type=int, default=3000)
+    parser.add_argument("--saved", metavar="SITE=FOLDER")
+    parser.add_argument("--repeat", type=int, default=3, help="runs of each crawler; the median is shown")
+    parser.add_argument("--alone", action="store_true", help="leave the peers out")
+    options = parser.parse_args()
+    site, _, folder = (options.saved or "generated").partition("=")
+    expected = None if folder else [generated_site.title(n) for n in range(1, options.resources + 1)]
+    with serving(*(saved_page, folder) if folder else (generated_site.page, options.resources)) as (url, requests):
+        compare(site, url, requests, expected, options.repeat, () if options.alone else PEERS)
+
+
+if __name__ == "__main__":
+    main()

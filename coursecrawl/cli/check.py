@@ -1,0 +1,104 @@
+"""`coursecrawl check` and `coursecrawl schema`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from coursecrawl.extract.urls import as_shown
+from coursecrawl.home import Home
+from coursecrawl.rules.fields import KNOWN_FIELDS
+from coursecrawl.rules.loading import RuleFile, load_rule
+from coursecrawl.rules.model import Rule
+from coursecrawl.text import did_you_mean, one_line, shorten
+
+if TYPE_CHECKING:
+    from coursecrawl.crawling.inspection import Inspection
+
+LINKS_SHOWN = 3
+_READINGS = {
+    "grades": "grade",
+    "stage": "stage",
+    "subjects": "subject",
+    **{name: name for name in ("kind", "edition", "volume", "published", "size", "format")},
+}
+
+
+@click.command()
+@click.argument("site")
+@click.argument("pages", nargs=-1, metavar="[PAGE]...")
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each resource, or page that gives none.")
+@click.option("--links", "all_links", is_flag=True, help="List every link, not a few of each kind.")
+@click.option("--mirror", metavar="URL", help="Fetch from a copy of the site at this address.")
+def check(site: str, pages: tuple[str, ...], as_json: bool, all_links: bool, mirror: str | None) -> None:
+    """Validate a rule, and show what it takes from each PAGE (a URL or a saved file). Nothing is stored."""
+    from coursecrawl.crawling.inspection import inspect_pages
+
+    home = Home.locate()
+    rule_file = load_rule(site, home)
+    inspections = inspect_pages(home, rule_file, pages, mirror)
+    click.echo(f"{rule_file.document.name} is valid.", err=True)
+    for hint in _hints(rule_file):
+        click.echo(hint, err=True)
+    if not pages:
+        click.echo(f"Try it on a page: coursecrawl check {site} {rule_file.rule.start_urls[0].url}", err=True)
+    for inspection in inspections:
+        lines = _json_lines(inspection) if as_json else _text_lines(inspection, None if all_links else LINKS_SHOWN)
+        click.echo("\n".join(lines))
+    if any(inspection.error for inspection in inspections):
+        sys.exit(1)
+
+
+@click.command()
+def schema() -> None:
+    """Print the JSON Schema of rule files, for editors."""
+    click.echo(json.dumps(Rule.model_json_schema(), indent=2, ensure_ascii=False))
+
+
+def _hints(rule_file: RuleFile) -> Iterator[str]:
+    for name in rule_file.rule.fields:
+        nearest = did_you_mean(name, KNOWN_FIELDS)
+        if (
+            name not in KNOWN_FIELDS
+            and nearest
+            and not any(known in name for known in KNOWN_FIELDS if f"_{known}" in name)
+        ):
+            yield f"{rule_file.document.place(('fields', name))}: {name} is kept as plain text.{nearest}"
+
+
+def _json_lines(inspection: "Inspection") -> Iterator[str]:
+    about_page = {"page": inspection.page, "empty": inspection.empty, "links": inspection.links}
+    nothing = {"raw": inspection.raw, "note": inspection.note, "error": inspection.error}
+    for record in inspection.resources or [nothing]:
+        yield json.dumps(record | about_page, ensure_ascii=False)
+
+
+def _text_lines(inspection: "Inspection", links_shown: int | None) -> Iterator[str]:
+    yield "\n" + click.style(inspection.page, bold=True)
+    if inspection.error or inspection.note:
+        yield "  " + click.style(f"It {inspection.error}" if inspection.error else inspection.note, fg="yellow")
+    for resource in inspection.resources or [{"raw": inspection.raw}]:
+        for name, value in resource["raw"].items():
+            for number, text in enumerate(value if isinstance(value, list) else [shorten(one_line(value), 100)]):
+                yield f"  {'' if number else name:13} {text}"
+        yield from _reading_lines(resource)
+    if inspection.empty:
+        yield click.style(f"  {'empty':13} {', '.join(inspection.empty)}", fg="yellow")
+    for heading, urls in inspection.links.items():
+        for number, url in enumerate(urls[:links_shown]):
+            yield f"  {'' if number else f'{len(urls)} {heading}':13} {as_shown(url)}"
+
+
+def _reading_lines(resource: dict[str, Any]) -> Iterator[str]:
+    readings = []
+    for key, name in _READINGS.items():
+        if value := resource.get(key):
+            text = ", ".join(map(str, value)) if isinstance(value, tuple) else value
+            source = resource["decided_by"].get(key)
+            readings.append(f"{name} {text}" + (f" (from {source})" if source else ""))
+    if readings:
+        yield click.style(f"  {'reads as':13} {'; '.join(readings)}", fg="green")
+    for name, values in resource.get("unknown", {}).items():
+        yield click.style(f"  {'unknown':13} {name}: {', '.join(values)}", fg="yellow")

@@ -1,0 +1,54 @@
+"""Why a page was not fetched, in words for the operator."""
+
+from http import HTTPStatus
+
+from scrapy import exceptions
+from scrapy.exceptions import IgnoreRequest
+
+from coursecrawl.text import one_line, shorten
+
+
+class NotFetched(IgnoreRequest):
+    """The message completes a sentence that starts with the page's URL."""
+
+
+class Forbidden(NotFetched):
+    """robots.txt keeps us out."""
+
+
+class OffSite(NotFetched):
+    pass
+
+
+class Abandoned(NotFetched):
+    """Its host was given up before the page's turn came."""
+
+
+class Dropped(NotFetched):
+    """The page is not needed after all, or is left for the next run."""
+
+
+def status_text(status: int) -> str:
+    phrase = next((known.phrase for known in HTTPStatus if known == status), "")
+    return f"answered {status} {phrase}".rstrip()
+
+
+def explain(error: BaseException) -> str:
+    detail = one_line(str(error))
+    if isinstance(error, NotFetched):
+        return detail
+    if "certificate" in detail.lower():
+        return "has a TLS certificate that cannot be verified"
+    if isinstance(error, exceptions.DownloadConnectionRefusedError):
+        return "refused the connection"
+    if isinstance(error, exceptions.CannotResolveHostError):
+        return "has a host name that cannot be found"
+    if isinstance(error, exceptions.DownloadTimeoutError):
+        return "did not answer in time (crawl.timeout)"
+    if "max redirections" in detail:
+        return "redirects in a circle"
+    if "max size" in detail.lower() or "maxsize" in detail.lower():
+        return "is larger than the size limit"
+    if isinstance(error, exceptions.DownloadFailedError | exceptions.ResponseDataLossError):
+        return "broke off the connection"
+    return f"could not be fetched ({shorten(detail, 200) or type(error).__name__})"

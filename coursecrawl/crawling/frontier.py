@@ -1,0 +1,106 @@
+"""Which pages a run fetches, and in what order."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+from peewee import chunked
+
+from coursecrawl.crawling.addresses import Addresses, Role, Target
+from coursecrawl.crawling.pages import MISSES_UNTIL_GONE, Page, load_pages, save_pages
+from coursecrawl.store.crawl_models import KnownPage, Run
+from coursecrawl.store.models import Site
+
+
+class Urgency(IntEnum):
+    STRAY = -1
+    """A later page met outside its listing, which should get the chance to claim it first."""
+    USUAL = 0
+    START = 1
+
+
+class Frontier:
+    def __init__(self, site: Site, run: Run, addresses: Addresses) -> None:
+        self.site = site
+        self.run = run
+        self.now: int = run.started
+        self.starts = addresses.starts
+        self.pages = load_pages(site)
+        self._ready: dict[Role, list[tuple[Page, Urgency]]] = {role: [] for role in Role}
+        self._unsaved: dict[int, Page] = {}
+        self._forgotten: list[int] = []
+
+    def seed(self, full: bool) -> list[tuple[Page, Urgency]]:
+        """The start URLs, then what earlier runs left undone, then the listings that have waited longest."""
+        if full:
+            for page in self.pages.values():
+                self.reopen(page)
+        starts = [self.admit(target, None) for target, _ in self.starts.values()]
+        undone = sorted((page for page in self.pages.values() if page.pending), key=lambda page: page.failures)
+        listings = [
+            page for page in self.pages.values() if page.role is Role.FOLLOW and page.misses < MISSES_UNTIL_GONE
+        ]
+        listings.sort(key=lambda page: page.fetched_at or 0)
+        seeds = []
+        for pages, urgency in ((starts, Urgency.START), (undone, Urgency.USUAL), (listings, Urgency.USUAL)):
+            for page in pages:
+                if not page.queued:
+                    page.queued = True
+                    seeds.append((page, urgency))
+        return seeds
+
+    def admit(self, target: Target, parent: Page | None) -> Page:
+        """The known page behind a link, or a new one that is noted as pending."""
+        page = self.pages.get(target.key)
+        if page is None:
+            # What a listing shows on its first visit is as old as the listing is.
+            backfill = parent is None or not self.site.walked or (parent.backfill and parent.fetched_at is None)
+            depth = parent.depth + 1 if parent else 0
+            page = Page(target.key, target.url, target.role, True, backfill, depth, self.now, self.run.id)
+            self.pages[page.key] = self._unsaved[page.key] = page
+        return page
+
+    def queue(self, page: Page, urgency: Urgency = Urgency.USUAL) -> None:
+        if not page.queued:
+            page.queued = True
+            self._ready[page.role].append((page, urgency))
+
+    def take(self, role: Role) -> list[tuple[Page, Urgency]]:
+        """The pages of a role that were queued since the last call."""
+        ready = self._ready[role]
+        if ready:
+            self._ready[role] = []
+        return ready
+
+    def due(self, until_next_run: int) -> list[Page]:
+        return [page for page in self.pages.values() if not page.queued and page.is_due(self.now, until_next_run)]
+
+    def changed(self, page: Page) -> None:
+        self._unsaved[page.key] = page
+
+    def finish(self, page: Page) -> None:
+        page.pending = False
+        page.failures = 0
+        page.fetched_at = self.now
+        self._unsaved[page.key] = page
+
+    def reopen(self, page: Page) -> None:
+        """Have the page read afresh, by this run or the next."""
+        page.pending = True
+        page.etag = page.last_modified = None
+        self._unsaved[page.key] = page
+
+    def fail(self, page: Page) -> None:
+        page.failures += 1
+        self.reopen(page)
+
+    def forget(self, pages: Iterable[Page]) -> None:
+        for page in pages:
+            del self.pages[page.key]
+            self._forgotten.append(page.key)
+
+    def save(self) -> None:
+        for keys in chunked(self._forgotten, 500):
+            KnownPage.delete().where(KnownPage.site == self.site, KnownPage.key.in_(keys)).execute()
+        save_pages(self.site, [page for key, page in self._unsaved.items() if key in self.pages])
+        self._forgotten.clear()
+        self._unsaved.clear()

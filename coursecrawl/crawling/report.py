@@ -1,0 +1,82 @@
+"""What a crawl tells its operator, while it runs and when it ends."""
+
+import logging
+import shutil
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from coursecrawl.store.crawl_models import Outcome, Run
+from coursecrawl.text import counted, printable
+
+logger = logging.getLogger("coursecrawl")
+
+LOG_EVERY = 10
+_ALWAYS = ("new", "changed", "skipped")
+_IF_ANY = {
+    "unchanged": "unchanged",
+    "not_modified": "not modified",
+    "no_resource": "without a title",
+    "duplicates": "duplicate",
+    "missing": "not found",
+    "forbidden": "forbidden",
+    "failed": "failed",
+    "withdrawn": "withdrawn",
+    "returned": "returned",
+}
+_HEADINGS = {Outcome.FAILED: "FAILED", Outcome.HELD: "HELD BACK", Outcome.INCOMPLETE: "Not finished"}
+
+
+class Progress:
+    """On a terminal, one line for all running crawls that rewrites itself; elsewhere, a log line now and then."""
+
+    def __init__(self) -> None:
+        self._lines: dict[str, str] = {}
+        self._logged: dict[str, float] = {}
+
+    def show(self, site: str, counts: Mapping[str, int], waiting: int) -> None:
+        line = self._lines[site] = (
+            f"{site}: {counted(counts['pages'], 'page')}, {counts['new']:,} new, {waiting:,} to go"
+        )
+        if sys.stderr.isatty():
+            self._draw(" | ".join(self._lines.values()))
+        elif time.monotonic() - self._logged.setdefault(site, time.monotonic()) >= LOG_EVERY:
+            self._logged[site] = time.monotonic()
+            logger.info(line)
+
+    def end(self, site: str) -> None:
+        if self._lines.pop(site, None) and sys.stderr.isatty():
+            self._draw("")
+
+    def _draw(self, text: str) -> None:
+        width = shutil.get_terminal_size().columns - 1
+        sys.stderr.write(f"{text[:width]:{width}}\r")
+        sys.stderr.flush()
+
+
+progress = Progress()
+
+
+def counts_text(counts: Mapping[str, int]) -> str:
+    parts = [f"{counts.get(key, 0):,} {key}" for key in _ALWAYS]
+    return ", ".join(parts + [f"{counts[key]:,} {words}" for key, words in _IF_ANY.items() if counts.get(key)])
+
+
+def problem_lines(problems: Sequence[Mapping[str, Any]]) -> list[str]:
+    lines = []
+    for problem in problems:
+        others = f" (and {problem['pages'] - 1:,} more)" if problem["pages"] > 1 else ""
+        lines.append(printable(f"{problem['examples'][0]}{others} {problem['what']}"))
+    return lines
+
+
+def summary(site: str, record: Run, unknown_values: int, seconds: float) -> str:
+    pages = counted(record.counts.get("pages", 0), "page")
+    lines = [f"{site}: {counts_text(record.counts)} ({pages} in {seconds:,.1f} s)"]
+    lines += [line for line in problem_lines(record.problems) if line not in record.cause]
+    if unknown_values:
+        lines.append(f"{counted(unknown_values, 'unknown value')}: `coursecrawl review` lists them")
+    if record.cause:
+        lines.append(f"{_HEADINGS[record.outcome]}: {printable(record.cause)}")
+    return "\n  ".join(lines)

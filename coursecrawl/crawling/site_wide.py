@@ -1,0 +1,56 @@
+"""Metadata that a site repeats on every page, and that therefore says nothing about any one resource."""
+
+from collections import Counter
+from collections.abc import Container
+
+from coursecrawl.extract.metadata import read_metadata
+from coursecrawl.extract.page import HtmlPage
+from coursecrawl.items import Raw
+from coursecrawl.normalize.normalizer import Normalizer
+from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.resources import in_batches, rewrite
+
+MAX_VALUES = 200
+MIN_PAGES = 10
+MIN_SHARE = 0.8
+
+_REPEATABLE = ("description", "keywords")
+
+
+class SiteWide:
+    def __init__(self, site: Site, fields_in_rule: Container[str]) -> None:
+        self._site = site
+        self.values = dict.fromkeys(site.site_wide)
+        self._watched = [name for name in _REPEATABLE if name not in fields_in_rule]
+        self._pages = 0
+        self._repeats: Counter[int] = Counter()
+        self._repeated: dict[int, str] = {}
+
+    def learn_from_start(self, page: HtmlPage) -> None:
+        """What a start page says of itself is about the site."""
+        for name, values in read_metadata(page).items():
+            if name in ("title", "author", "published", *_REPEATABLE):
+                self._add(values)
+
+    def count(self, raw: Raw) -> None:
+        self._pages += 1
+        for value in filter(None, map(raw.get, self._watched)):
+            self._repeats[hash(value)] += 1
+            if self._repeats[hash(value)] == MIN_PAGES:
+                self._repeated[hash(value)] = value
+
+    def remove_repeated(self, normalizer: Normalizer) -> None:
+        """Take from the stored resources what this run found on nearly all of the site's pages."""
+        resources = Resource.select().where(Resource.site == self._site)
+        needed = MIN_SHARE * max(self._pages, resources.count()) if self._repeated else 0
+        repeated = [value for digest, value in self._repeated.items() if self._repeats[digest] >= needed]
+        self._add(repeated)
+        for batch in in_batches(resources) if repeated else ():
+            for resource in batch:
+                resource.raw = {k: v for k, v in resource.raw.items() if k not in self._watched or v not in repeated}
+            rewrite(batch, normalizer)
+
+    def _add(self, values: list[str]) -> None:
+        if not all(value in self.values for value in values):
+            self.values.update(dict.fromkeys(values))
+            self._site.site_wide = list(self.values)[-MAX_VALUES:]

@@ -1,0 +1,31 @@
+"""What a run counts as it goes."""
+
+from collections import Counter
+
+MAX_EXAMPLES = 3
+MAX_KINDS = 20
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        """For the operator."""
+        self.evidence: Counter[str] = Counter()
+        """For the verdict; see crawling.health."""
+        self.unknown_values: set[tuple[str, str]] = set()
+        self._problems: Counter[str] = Counter()
+        self._examples: dict[str, list[str]] = {}
+
+    def problem(self, what: str, url: str) -> None:
+        """`what` completes a sentence that starts with the URL. Equal problems are reported together."""
+        if what not in self._problems and len(self._problems) >= MAX_KINDS:
+            what = "had another problem"
+        self._problems[what] += 1
+        examples = self._examples.setdefault(what, [])
+        if len(examples) < MAX_EXAMPLES:
+            examples.append(url)
+
+    def problems(self) -> list[dict[str, object]]:
+        return [
+            {"what": what, "pages": n, "examples": self._examples[what]} for what, n in self._problems.most_common()
+        ]

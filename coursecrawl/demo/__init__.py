@@ -1,0 +1,1 @@
+"""Three small invented sites, served on loopback."""

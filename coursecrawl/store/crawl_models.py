@@ -1,0 +1,71 @@
+"""The tables that let a crawl go on where the last one stopped."""
+
+from enum import StrEnum
+
+from peewee import BigIntegerField, BooleanField, CompositeKey, ForeignKeyField, IntegerField, TextField
+
+from coursecrawl.store.models import JsonField, Resource, Site, Table
+
+
+class Outcome(StrEnum):
+    RUNNING = "running"
+    HEALTHY = "healthy"
+    INCOMPLETE = "incomplete"
+    """Stopped early with nothing wrong. The next run goes on."""
+    INTERRUPTED = "interrupted"
+    """Killed before it could be judged."""
+    FAILED = "failed"
+    HELD = "held"
+
+
+class Run(Table):
+    site = ForeignKeyField(Site, index=False)
+    started = BigIntegerField()
+    finished = BigIntegerField(null=True)
+    outcome = TextField(default=Outcome.RUNNING)
+    cause = TextField(default="")
+    """In plain words, why the run is not healthy."""
+    mirrored = BooleanField(default=False)
+    counts = JsonField(default=dict)
+    evidence = JsonField(default=dict)
+    """What the run is judged by, such as how often each field was filled."""
+    problems = JsonField(default=list)
+
+
+class KnownPage(Table):
+    """The stored form of crawling.pages.Page, which explains the columns."""
+
+    site = ForeignKeyField(Site, index=False)
+    key = BigIntegerField()
+    url = TextField()
+    role = TextField()
+    pending = BooleanField()
+    backfill = BooleanField()
+    depth = IntegerField()
+    found_at = BigIntegerField()
+    found_run = IntegerField()
+    fetched_at = BigIntegerField(null=True)
+    etag = TextField(null=True)
+    last_modified = TextField(null=True)
+    failures = IntegerField()
+    misses = IntegerField()
+    missing = BooleanField()
+    productive = BooleanField()
+    listing = BigIntegerField(null=True)
+    claims = JsonField(null=True)
+    walked = JsonField(null=True)
+
+    class Meta:
+        primary_key = CompositeKey("site", "key")
+
+
+class Change(Table):
+    """A known resource as a run last saw it, waiting for that run to be judged."""
+
+    resource = ForeignKeyField(Resource, primary_key=True)
+    site = ForeignKeyField(Site, index=False)
+    held = BooleanField(default=False)
+    page_key = BigIntegerField()
+    seen_at = BigIntegerField()
+    url = TextField()
+    raw = JsonField()

@@ -1,0 +1,78 @@
+"""The row of a site, and the rule that belongs to it."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from coursecrawl.errors import UserError
+from coursecrawl.home import Home
+from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
+from coursecrawl.rules.finding import available_rules
+from coursecrawl.rules.loading import RuleFile, load_rule
+from coursecrawl.store.locks import Busy, exclusive
+from coursecrawl.store.models import Site
+from coursecrawl.text import did_you_mean
+
+
+class SiteBusy(UserError):
+    pass
+
+
+@contextmanager
+def site_lock(home: Home, name: str) -> Iterator[None]:
+    try:
+        with exclusive(home, f"site-{name}", wait=False):
+            yield
+    except Busy:
+        raise SiteBusy(f"{name} is being crawled already. Wait for that crawl to end.") from None
+
+
+def stored_site(name: str) -> Site:
+    site: Site | None = Site.get_or_none(Site.name == name)
+    if site is None:
+        crawled = list(Site.select(Site.name).order_by(Site.name).scalars())
+        remedy = did_you_mean(name, crawled) or f" Crawled so far: {', '.join(crawled) or 'none'}."
+        raise UserError(f"No site named {name!r} has been crawled.{remedy}")
+    return site
+
+
+def find_or_adopt(rule_file: RuleFile, start_keys: Collection[int], home: Home) -> Site:
+    """The rule's site: the one of its name, else the one whose rule it was before a renaming, else a new one."""
+    sites = list(Site.select())
+    site = next((site for site in sites if site.name == rule_file.site), None)
+    if site is None:
+        alike = [site for site in sites if set(site.start_keys) & set(start_keys)]
+        site = next((site for site in alike if rule_source(site, home) is None), None)
+    if site is None:
+        seeds = {site.id_seed for site in sites}
+        seed = rule_file.site
+        while seed in seeds:
+            seed += "+"
+        site = Site(name=rule_file.site, id_seed=seed, url="")
+    site.former_names = sorted({*site.former_names, site.name} - {rule_file.site})
+    site.name, site.title, site.start_keys = rule_file.site, rule_file.title, list(start_keys)
+    site.language, site.timezone = rule_file.rule.language, rule_file.rule.timezone
+    site.school_system = rule_file.rule.school_system
+    by_name = available_rules(home).get(rule_file.site)
+    site.rule_file = None if str(by_name) == rule_file.document.name else rule_file.document.name
+    return site
+
+
+def rule_source(site: Site, home: Home) -> str | None:
+    """The path or name by which the site's rule can be loaded, if it still exists."""
+    if site.rule_file and Path(site.rule_file).is_file():
+        return str(site.rule_file)
+    return str(site.name) if site.name in available_rules(home) else None
+
+
+def normalizer_for_rule(rule_file: RuleFile, home: Home) -> Normalizer:
+    rule = rule_file.rule
+    own = rule_file.document.section("dictionary")
+    return Normalizer(rule.language, rule.school_system, rule.timezone, user_dictionaries(home.dictionaries), own)
+
+
+def normalizer_for_site(site: Site, home: Home) -> Normalizer:
+    source = rule_source(site, home)
+    if source is None:
+        raise UserError(f"The rule of {site.name} is gone. Put {site.name}.yaml back into {home.site_rules}.")
+    return normalizer_for_rule(load_rule(source, home), home)

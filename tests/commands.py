@@ -1,0 +1,82 @@
+"""Running `scrapy` and `coursecrawl` as separate processes, as users do, but without importing Scrapy anew each time."""
+
+import json
+import multiprocessing
+import os
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+_PRELOADED = ["commands", "scrapy.cmdline", "coursecrawl.pipelines", "coursecrawl.crawling.gate", "coursecrawl.cli"]
+
+_context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+_context.set_forkserver_preload(_PRELOADED)
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+def _main(argv, environment, folder, prepare):
+    os.environ.clear()
+    os.environ.update(environment)
+    os.chdir(ROOT)
+    for descriptor, name in ((1, "out"), (2, "err")):
+        os.dup2(os.open(Path(folder, name), os.O_WRONLY | os.O_CREAT), descriptor)
+    if prepare:
+        prepare()
+    sys.argv = argv
+    if argv[0] == "scrapy":
+        from scrapy.cmdline import execute
+
+        execute(argv)
+    else:
+        from coursecrawl.cli import main
+
+        main(argv[1:], prog_name="coursecrawl")
+
+
+class Running:
+    def __init__(self, *argv, prepare=None):
+        self._folder = tempfile.TemporaryDirectory()
+        arguments = ([str(argument) for argument in argv], dict(os.environ), self._folder.name, prepare)
+        self.process = _context.Process(target=_main, args=arguments)
+        self.process.start()
+
+    def wait(self, timeout=90):
+        self.process.join(timeout)
+        if self.process.is_alive():
+            self.process.kill()
+            raise TimeoutError("the command did not end")
+        with self._folder as folder:
+            files = [Path(folder, name) for name in ("out", "err")]
+            out, err = (file.read_text("utf-8", "replace") if file.exists() else "" for file in files)
+        assert "Traceback" not in err, err
+        return Result(self.process.exitcode, out, err)
+
+
+def coursecrawl(*arguments, code=0):
+    result = Running("coursecrawl", *arguments).wait()
+    assert result.code == code, result.err
+    return result
+
+
+def start_crawl(site="demo", settings=(), prepare=None, **arguments):
+    options = [part for name, value in {"site": site, **arguments}.items() for part in ("-a", f"{name}={value}")]
+    options += [part for setting in ("COURSECRAWL_PATIENCE=1", *settings) for part in ("-s", setting)]
+    return Running("scrapy", "crawl", "generic", *options, prepare=prepare)
+
+
+def crawl(site="demo", code=0, **options):
+    result = start_crawl(site, **options).wait()
+    assert result.code == code, result.err
+    return result
