@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from io import TextIOWrapper
-from typing import Any, BinaryIO
+from typing import IO, Any
 from zoneinfo import ZoneInfo
 
 import orjson
@@ -58,12 +58,12 @@ def records(query: Query, everything: bool = False) -> Iterator[Record]:
             yield {key: row[key] for key in KEYS}
 
 
-def write_jsonl(found: Iterable[Record], stream: BinaryIO) -> None:
+def write_jsonl(found: Iterable[Record], stream: IO[bytes]) -> None:
     for record in found:
         stream.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
 
 
-def write_csv(found: Iterable[Record], stream: BinaryIO) -> None:
+def write_csv(found: Iterable[Record], stream: IO[bytes]) -> None:
     # Without the byte order mark, Excel reads the file in the machine's legacy code page.
     stream.write("\ufeff".encode())
     text = TextIOWrapper(stream, encoding="utf-8", newline="")

@@ -74,6 +74,7 @@ class _Edition:
         self._base_url = base_url
         self._rendered: dict[int, _Rendered] = {}
         self._common = [look_digest(), [document.text for document in wordings.dictionaries], base_url]
+        self._site_feeds = {name: self._address(Feed(site=name).xml) for name in catalog.sites}
         self._site_facts = {
             site.id: _digest([site.name, site.title, site.url, site.language, site.timezone, site.school_system])
             for site in catalog.sites.values()
@@ -147,7 +148,7 @@ class _Edition:
         sites = self._catalog.survey.sites
         missing = [resource_id for resource_id, _, _ in picks if resource_id not in self._rendered]
         for resource_id, entry in load_entries(missing, sites, self._wordings):
-            item = rss_item(entry, self._address(Feed(site=entry.site_name).xml))
+            item = rss_item(entry, self._site_feeds[entry.site_name])
             self._rendered[resource_id] = _Rendered(item, render_part("card", entry), entry.updated)
         return [self._rendered[resource_id] for resource_id, _, _ in picks if resource_id in self._rendered]
 

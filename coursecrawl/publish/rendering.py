@@ -44,8 +44,12 @@ def render_part(macro: str, entry: "Entry") -> Markup:
 
 def links_from(page: str) -> Callable[[str], str]:
     """Relative links, which work on any host, under any prefix, and from a disk."""
-    up = "../" * page.count("/")
-    return lambda path: up + quote(path)
+    return _links_up(page.count("/"))
+
+
+@cache
+def _links_up(levels: int) -> Callable[[str], str]:
+    return cache(lambda path: "../" * levels + quote(path))
 
 
 @cache

@@ -59,6 +59,8 @@ class Wording:
 
     def subjects_in_order(self, subjects: Iterable[str]) -> list[str]:
         places = {subject: place for place, subject in enumerate(self.names.subjects())}
+        if self.language == "vi":
+            places["vietnamese"] = -1  # the mother tongue leads a timetable
         return sorted(subjects, key=lambda subject: (places.get(subject, len(places)), subject))
 
     def subject(self, subject: str) -> str:

@@ -59,6 +59,8 @@ def test_a_line_has_every_key(home):
         ("--subject Toán", "ab"),
         ("--subject science", ""),
         ("--subject social_studies", "c"),
+        ("--subject own_subject", "c"),
+        ("--grade 3-7", "ab"),
         ("--stage 初中", "b"),
         ("--kind 课件", "a"),
         ("--edition 人教版 --volume 上册", "a"),
@@ -71,7 +73,7 @@ def test_filters_read_dialects(home, arguments, expected):
     one, two = make_site("one"), make_site("two", former_names=["former"])
     make_resource(one, "a", grades=(3, 4), subjects=("math",), kind="slides", edition="人教版", volume="上册")
     make_resource(two, "b", grades=(7,), stage="junior", subjects=("art", "math"), format="pdf", edition="人教版")
-    make_resource(two, "c", grades=(0,), subjects=("social_studies",))
+    make_resource(two, "c", grades=(0,), subjects=("social_studies", "own_subject"))
     assert "".join(exported("title", *arguments.split())) == expected
 
 

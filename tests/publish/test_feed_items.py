@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from factories import DAY, LONG_AGO, edit_resource, make_resource, make_site
 
+from coursecrawl.normalize.entries import NEW_SUBJECTS
 from coursecrawl.publish.publisher import publish
 
 MATH_3 = {"grades": (3,), "stage": "primary", "subjects": ("math",)}
@@ -97,3 +98,13 @@ def test_only_a_file_is_an_enclosure(home, read_feed, downloads, stated, expecte
     make_resource(make_site(), raw={"downloads": downloads}, format=stated, size=2048)
     publish(home)
     assert [(one.type, one.length) for one in read_feed("all").entries[0].enclosures] == expected
+
+
+def test_a_subject_takes_the_name_that_a_dictionary_gives_it(home, read_feed):
+    make_resource(make_site(), "永字八法", subjects=("brushwork",))
+    publish(home)
+    assert read_feed("subject/brushwork").feed.title == "brushwork"
+    (home.dictionaries / "mine.yaml").write_text(f"{NEW_SUBJECTS}: {{brushwork: 毛笔字}}", encoding="utf-8")
+    publish(home)
+    feed = read_feed("subject/brushwork")
+    assert (feed.feed.title, feed.entries[0].title) == ("毛笔字", "【毛笔字】永字八法")
