@@ -82,8 +82,6 @@ def _lists(language: str) -> Iterator[tuple[Term, str]]:
         data = load(name)
         for texts in data.get("traps", {}).values():
             yield Term("grade", None, language=language), texts
-        for texts in data.get("neutral", {}).values():
-            yield Term("neutral", None, language=language), texts
         for facet in FACETS:
             for id_, lists in data.get(facet, {}).items():
                 value = grade_span(id_) if facet == "grade" else id_
@@ -99,8 +97,10 @@ def _variants(terms: dict[str, tuple[Term, ...]], language: str, native: bool) -
     elif language == "vi":
         plain = unaccented("\n".join(terms)).split("\n")
         for text, found in zip(plain, terms.values(), strict=True):
-            if native or " " in text:
+            if " " in text:
                 variants[text] = found
+            elif native:
+                variants[text] = tuple(term._replace(unaccented=True) for term in found)
             elif found[0].strength == Strength.NAMES:
                 variants[text] = tuple(term._replace(strength=Strength.ALONE) for term in found)
     for text, found in [*terms.items(), *variants.items()]:

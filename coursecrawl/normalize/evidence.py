@@ -5,7 +5,7 @@ from typing import NamedTuple
 from coursecrawl.items import Normalized
 from coursecrawl.normalize.lexicon import OTHER
 from coursecrawl.normalize.reading import Found, Reading
-from coursecrawl.normalize.subjects import NAMED
+from coursecrawl.normalize.subjects import BRANCH, NAMED, SCIENCES
 from coursecrawl.normalize.systems import Grades, System
 
 Evidence = list[tuple[str, Reading]]
@@ -40,7 +40,9 @@ def decide(evidence: Evidence, system: System) -> tuple[Normalized, dict[str, Re
             setattr(result, facet, found.value)
             reasons[facet] = Reason(source, found.words)
         elif subjects := tuple(subject for subject in found.value if subject != OTHER):
-            result.subjects = subjects
+            # A topic of physics, chemistry or biology is plain science in a primary school.
+            early = found.rank <= BRANCH and subjects[0] in SCIENCES and result.stage in ("preschool", "primary")
+            result.subjects = ("science",) if early and source not in ("field", "set") else subjects
             reasons["subjects"] = Reason(source, found.words)
     result.decided_by = {name: reason.source for name, reason in reasons.items()}
     return result, reasons

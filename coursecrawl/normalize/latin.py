@@ -8,6 +8,7 @@ from coursecrawl.normalize.folding import LETTER
 from coursecrawl.normalize.lexicon import Strength
 from coursecrawl.normalize.numbers import CARDINALS, KINDERGARTEN, ORDINALS, RANGE_WORD, VIETNAMESE, numbers_in, rising
 from coursecrawl.normalize.passage import Mention, Passage, term_of
+from coursecrawl.normalize.subjects import SCIENCES
 from coursecrawl.normalize.systems import LAST_GRADE, Grades, System
 
 _END = f"(?![{LETTER}])"
@@ -43,13 +44,11 @@ _VIETNAMESE_COUNT = re.compile(
 )
 _ONE_PERIOD = re.compile(r" ?1 ti[ếe]t(?! \d)")
 _COURSE_END = re.compile(r"$| ?[:|)(,]| - | (?:unit|chapter|module|quarter|final|review|exam)")
-_SECONDARY_ONLY = ("physics", "chemistry", "biology")
 _NUMBERED_COURSES = ("math", "english", "science", "social_studies")
 
 
 def mentions(passage: Passage, system: System, in_field: bool, vietnamese: bool) -> Iterator[Mention]:
-    # The grammar reads "kindergarten" itself, as the start of a range.
-    text = passage.text if "k" in passage.text and not _overruled(passage) else passage.masked
+    text = passage.masked
     for match in _GRADE.finditer(text) if _SIGN.search(text) else ():
         if _MOVING_UP.search(text, max(match.start() - 12, 0), match.start()):
             continue
@@ -58,12 +57,6 @@ def mentions(passage: Passage, system: System, in_field: bool, vietnamese: bool)
             weak = match["word"] in ("y", "class") or bool(match["code"] or match["ela"])
             yield Mention(*match.span(), grades, weak=weak)
     yield from _after_subjects(passage, system, vietnamese)
-
-
-def _overruled(passage: Passage) -> bool:
-    return any(
-        term.facet == "grade" and (term.entry or term.value is None) for hit in passage.hits for term in hit.terms
-    )
 
 
 def _grades(match: re.Match[str], system: System, in_field: bool) -> Grades:
@@ -102,7 +95,7 @@ def _after_subjects(passage: Passage, system: System, vietnamese: bool) -> Itera
             continue
         if subject.language == "vi" or (vietnamese and subject.language is None):
             # Vật lý 1 and Giải tích 2 are university courses.
-            late = subject.value in _SECONDARY_ONLY or (subject.value, subject.strength) == ("math", Strength.BRANCHES)
+            late = subject.value in SCIENCES or (subject.value, subject.strength) == ("math", Strength.BRANCHES)
             counts = _VIETNAMESE_COUNT.match(text, match.end()) or _ONE_PERIOD.match(text, hit.end)
             fits = not counts and not (late and grades[0] < 6)
         elif subject.language == "en" and subject.value in _NUMBERED_COURSES and subject.strength >= Strength.WORDS:

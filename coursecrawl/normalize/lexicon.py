@@ -44,6 +44,8 @@ class Term(NamedTuple):
     strength: Strength = Strength.NAMES
     language: str | None = None
     entry: Entry | None = None
+    unaccented: bool = False
+    """A Vietnamese syllable without its accents. In a text that has accents it is another word: hoa is a flower."""
 
 
 class Hit(NamedTuple):

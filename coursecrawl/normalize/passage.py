@@ -32,11 +32,11 @@ class Passage:
         self.hits = hits
         self.starts = {hit.start: hit for hit in hits}
         self.ends = {hit.end: hit for hit in hits}
-        # What a dictionary has settled about grades is hidden from the grammar.
+        # Traps, and grades that a user has settled, are hidden from the grammar.
         self.masked = text
         for start, end, terms in hits:
             for term in terms:
-                if term.facet == "grade" and term.strength:
+                if term.facet == "grade" and (term.value is None or term.entry):
                     self.masked = self.masked[:start] + MASK * (end - start) + self.masked[end:]
 
     def says(self, facet: str, value: str) -> bool:

@@ -44,10 +44,12 @@ class Reader:
         text = text[:MAX_TEXT]
         if field == "grade" and (numbers := bare_numbers(text)):
             return self._bare_grades(text, numbers)
-        passage = Passage(text, self.lexicon.scan(text))
         han = has_han(text)
+        accented = not han and _VIETNAMESE.search(text) is not None
+        hits = self.lexicon.scan(text)
+        passage = Passage(text, [hit for hit in hits if not hit.terms[0].unaccented] if accented else hits)
         # In a Chinese or Vietnamese title, English words are the topic of an English lesson.
-        quoted_english = not field and "en" not in self.native and (han or _VIETNAMESE.search(text) is not None)
+        quoted_english = not field and "en" not in self.native and (han or accented)
         found: dict[str, list[tuple[Hit, Term]]] = {}
         for hit in passage.hits:
             for term in hit.terms:

@@ -10,6 +10,9 @@ from coursecrawl.normalize.passage import Mention, Passage
 # Ranks. From NAMED up the text names its subject; below that it only suggests one.
 STRAND, BRANCH, EVERYDAY, NAMED, ANCHORED = 2, 4, 6, 8, 10
 
+SCIENCES = ("physics", "chemistry", "biology")
+"""Subjects that primary schools teach as one."""
+
 _CONJUNCTION = re.compile(" ?(?:[,、/&+和与及]|,? ?and|và|va) ?")
 _INTRODUCED = re.compile(r"(?:\bm[ôo]n(?: học)?:?|科目:?|学科:?|subject:) ?$")
 _SUFFIX = re.compile("科(?!学|技)|领域|学科|课(?!文)")
@@ -56,6 +59,8 @@ def _rank(passage: Passage, hit: Hit, term: Term, mentions: list[Mention], in_fi
         return ANCHORED
     segment = _SEGMENT_END.match(text, end) and _SEGMENT_START.search(text, max(start - 3, 0), start)
     if term.strength == Strength.SHORT:
+        if term.value in SCIENCES and any(mention.grades[-1] < 6 and not mention.relative for mention in mentions):
+            return 0
         if han and end - start == 1:
             return ANCHORED if apart and (after_grade or before_grade) else 0
         if han:
