@@ -17,6 +17,8 @@ COMMANDS = {
     "schema": ("check", "Print the JSON Schema of rule files, for editors."),
     "crawl": ("crawl", "Crawl sites and regenerate their feeds."),
     "export": ("export", "Print resources as JSON lines or CSV."),
+    "review": ("review", "List values that no dictionary knows, and decide them."),
+    "renormalize": ("review", "Apply the dictionaries again to stored resources."),
     "publish": ("publish", "Rewrite the feeds and pages under public/."),
     "classify": ("classify", "Show the grades and subjects of titles, and why."),
 }

@@ -13,6 +13,7 @@ from coursecrawl.crawling.run import CrawlRun
 from coursecrawl.store import verdicts
 from coursecrawl.store.connection import writing
 from coursecrawl.store.crawl_models import Outcome
+from coursecrawl.store.dictionary_use import add_use
 from coursecrawl.store.resources import update_listing_sets
 from coursecrawl.text import counted
 
@@ -57,6 +58,7 @@ def _settle(run: CrawlRun) -> None:
     site.walked = site.walked or (run.is_exhausted and bool(run.visits.live) and not run.client.dead_hosts)
     run.visits.resources.site_wide.remove_repeated(run.normalizer)
     update_listing_sets(site, run.visits.resources.listing_set, run.normalizer)
+    add_use(site, run.normalizer)
     run.save()
 
 

@@ -91,6 +91,8 @@ class Site(Table):
     """Of all in the rule that the keys of pages and resources depend on."""
     site_wide = JsonField(default=list)
     """Metadata values that the start pages carry, and which therefore describe no resource."""
+    dictionary_use = JsonField(null=True)
+    """See store.dictionary_use."""
     not_before = BigIntegerField(default=0)
     """The end of a long Retry-After."""
     walked = BooleanField(default=False)

@@ -13,7 +13,7 @@ def up(migrator: Any, db: Any) -> None:
             id {serial}, name TEXT NOT NULL UNIQUE, former_names TEXT NOT NULL, title TEXT NOT NULL,
             url TEXT NOT NULL, language TEXT NOT NULL, timezone TEXT NOT NULL, school_system TEXT NOT NULL,
             id_seed TEXT NOT NULL UNIQUE, rule_file TEXT, start_keys TEXT NOT NULL, rule_digest TEXT NOT NULL,
-            address_digest TEXT NOT NULL, site_wide TEXT NOT NULL, not_before BIGINT NOT NULL,
+            address_digest TEXT NOT NULL, site_wide TEXT NOT NULL, not_before BIGINT NOT NULL, dictionary_use TEXT,
             walked BOOLEAN NOT NULL, on_hold BOOLEAN NOT NULL, baseline TEXT
         );
         CREATE TABLE resource (

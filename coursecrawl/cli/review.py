@@ -1,0 +1,163 @@
+"""`coursecrawl review` and `coursecrawl renormalize`."""
+
+import json
+import shlex
+from collections import Counter
+from dataclasses import asdict
+
+import click
+
+from coursecrawl.cli.tables import echo_table
+from coursecrawl.errors import UserError
+from coursecrawl.home import Home
+from coursecrawl.review.findings import Findings, UnknownValue, gather
+from coursecrawl.review.renormalizing import describe
+from coursecrawl.review.renormalizing import renormalize as renormalize_site
+from coursecrawl.store.connection import open_database
+from coursecrawl.store.models import Site
+from coursecrawl.store.sites import normalizer_for_site, stored_site
+from coursecrawl.text import counted, shorten
+
+VALUES_SHOWN = 40
+MOVES_SHOWN = 5
+
+
+@click.group(invoke_without_command=True)
+@click.option("--site", "sites", multiple=True, metavar="NAME", help="Only this site.")
+@click.option("--guided", "-i", is_flag=True, help="Walk the list, deciding one value after another.")
+@click.option("--all", "everything", is_flag=True, help=f"List every value, not the {VALUES_SHOWN} commonest.")
+@click.option("--json", "as_json", is_flag=True, help="Print each unknown value as a line of JSON.")
+@click.pass_context
+def review(context: click.Context, sites: tuple[str, ...], guided: bool, everything: bool, as_json: bool) -> None:
+    """List the values that no dictionary knows, each site's coverage, and the entries that nothing uses."""
+    home = context.obj = Home.locate()
+    open_database(home)
+    if context.invoked_subcommand:
+        return
+    findings = gather(
+        home, [stored_site(name) for name in sites], None if everything or as_json or guided else VALUES_SHOWN
+    )
+    for note in findings.notes:
+        click.secho(note, err=True, fg="yellow")
+    if as_json:
+        for value in findings.unknown:
+            click.echo(json.dumps(asdict(value), ensure_ascii=False))
+    elif guided:
+        _walk(home, findings.unknown)
+    else:
+        _show(findings)
+
+
+@review.command("map", context_settings={"ignore_unknown_options": True})
+@click.argument("site")
+@click.argument("field")
+@click.argument("raw")
+@click.argument("value")
+@click.pass_obj
+def map_value(home: Home, site: str, field: str, raw: str, value: str) -> None:
+    """Decide that RAW in FIELD means VALUE, and apply that to stored resources and feeds.
+
+    SITE is a site's name, or `all`. VALUE is a grade (3, 3-5), a stage, a subject (math, 数学, or a new id), a kind,
+    an edition or a volume; or `ignore`.
+    """
+    _decide(home, site, field, raw, value)
+
+
+@click.command()
+@click.argument("sites", nargs=-1, metavar="[SITE]...")
+@click.option("--dry-run", "-n", is_flag=True, help="Show the differences and change nothing.")
+def renormalize(sites: tuple[str, ...], dry_run: bool) -> None:
+    """Apply the dictionaries again to stored resources and feeds, after a hand edit or an upgrade."""
+    from coursecrawl.publish.publisher import publish
+
+    home = Home.locate()
+    open_database(home)
+    moved: Counter[str] = Counter()
+    mistakes = []
+    for site in [stored_site(name) for name in sites] or list(Site.select().order_by(Site.name)):
+        try:
+            for move in renormalize_site(site, normalizer_for_site(site, home), dry_run):
+                moved[site.name] += 1
+                if dry_run:
+                    click.echo(f"{site.name}: {describe(move)}  {move.url}")
+        except UserError as error:
+            mistakes.append(str(error))
+    by_site = f" ({', '.join(f'{name} {count:,}' for name, count in moved.items())})" if moved else ""
+    click.echo(f"{counted(moved.total(), 'resource')} {'would move' if dry_run else 'moved'}{by_site}.", err=True)
+    if not dry_run:
+        publish(home)
+    if mistakes:
+        raise UserError("\n".join(dict.fromkeys(mistakes)))
+
+
+def _show(findings: Findings) -> None:
+    if not findings.coverage:
+        click.echo("Nothing has been crawled yet.", err=True)
+        return
+    if findings.unknown:
+        rows = [(v.count, v.site, v.field, shorten(v.raw, 40), _suggestion(v), v.sample) for v in findings.unknown]
+        echo_table((">Count", "Site", "Field", "Unknown value", "Suggestion", "Sample page"), rows)
+        if findings.more_unknown:
+            click.echo(f"… and {findings.more_unknown:,} rarer ones; --all lists them.")
+        first = findings.unknown[0]
+        command = shlex.join((first.site, first.field, first.raw, first.suggestion or "VALUE"))
+        click.echo(f"\nDecide one:     coursecrawl review map {command}\nWalk the list:  coursecrawl review --guided\n")
+    else:
+        click.echo("The dictionaries know every value.\n")
+    shares = [
+        (
+            c.site,
+            f"{c.resources:,}",
+            *(f"{n * 100 // (c.resources or 1)}%" for n in (c.grade, c.level, c.subject, c.published)),
+        )
+        for c in findings.coverage
+    ]
+    echo_table(("Site", ">Resources", ">Grade", ">Grade or stage", ">Subject", ">Date"), shares)
+    if findings.unused:
+        click.echo()
+        echo_table(("Unused entry", "Field", "Place"), [(e.raw, e.field, e.place) for e in findings.unused])
+
+
+def _suggestion(value: UnknownValue) -> str:
+    return f"{value.suggestion} (like {value.like})" if value.suggestion else ""
+
+
+def _walk(home: Home, values: list[UnknownValue]) -> None:
+    from coursecrawl.review.deciding import ALL_SITES
+
+    if not values:
+        click.echo("The dictionaries know every value.")
+        return
+    click.echo("Type a value; y takes the suggestion, i ignores the value, Enter skips it and q ends.")
+    click.echo("End an answer with ! to decide for all sites.")
+    decided_for_all = set()
+    for number, value in enumerate(values, 1):
+        if (value.field, value.raw) in decided_for_all:
+            continue
+        heading = f"{value.site}, {value.field}, {counted(value.count, 'resource')}"
+        click.echo(f"\n[{number}/{len(values)}] {click.style(value.raw, bold=True)}  ({heading})\n  {value.sample}")
+        question = f"  means{f' [y: {_suggestion(value)}]' if value.suggestion else ''}"
+        while answer := click.prompt(question, default="", show_default=False).strip():
+            for_all, answer = answer[-1] in "!！", answer.rstrip("!！ ")
+            if answer.lower() == "q":
+                return
+            meaning = {"y": value.suggestion or "", "i": "ignore"}.get(answer.lower(), answer)
+            try:
+                _decide(home, ALL_SITES if for_all else value.site, value.field, value.raw, meaning)
+            except UserError as error:
+                click.secho(f"  {error}", fg="yellow", err=True)
+                continue
+            if for_all:
+                decided_for_all.add((value.field, value.raw))
+            break
+
+
+def _decide(home: Home, site: str, field: str, raw: str, value: str) -> None:
+    from coursecrawl.review.deciding import decide
+
+    decided = decide(home, site, field, raw, value)
+    click.echo(f"{raw} → {decided.value}: {counted(len(decided.moves), 'resource')} moved. Recorded in {decided.file}")
+    for move in decided.moves[:MOVES_SHOWN]:
+        click.echo(f"  {describe(move)}")
+    for note in decided.notes:
+        click.secho(note, err=True, fg="yellow")
