@@ -18,7 +18,7 @@ _HALF = r"(?:\(?(?P<{}>[上下])(?![海载课午传面列]))"
 _GRADE = re.compile(
     r"(?=[\d一二三四五六七八九十初高国小中])(?:"
     rf"(?:(?P<school>初中|国中|高中|高职|小学|国小|初|高)部?)?(?P<years>{_YEARS}) ?(?:年级|年纪(?=[上下语数英])|年段)"
-    rf"(?!起[点始]|起\b) ?{_HALF.format('half')}?"
+    rf"(?!起(?![步跑])) ?{_HALF.format('half')}?"
     rf"|(?P<prefix>[初高国小中])(?P<year>[一二三四五六](?:{_JOINT}[二三四五六](?![年模轮次角单元]))*|[1-6](?![\d.a-z]))"
     rf"{_HALF.format('prefixed_half')}?"
     rf"|(?<![第\d.十周期修册元卷题])(?P<number>{HAN_NUMBER}|[1-9])"

@@ -92,8 +92,13 @@ def _decide_level(
                 result.stage = implied
                 reasons["stage"] = reasons["grades"]
             return
-    if stage and len(stage.found.value) == 1:
-        result.stage = stage.found.value[0]
+    if not stage:
+        return
+    named = stage.found.value
+    if "preschool" in named and stage.source in ("field", "set"):
+        named = ("preschool",)  # the one stage that is also a grade, which a list of stages must not lose
+    if len(named) == 1:
+        result.stage = named[0]
         reasons["stage"] = Reason(stage.source, stage.found.words)
         if result.stage == "preschool":
             result.grades = (0,)

@@ -8,7 +8,7 @@ from coursecrawl.normalize.builtin import ignored_values
 from coursecrawl.normalize.folding import matchable
 from coursecrawl.normalize.grades import bare_numbers
 from coursecrawl.normalize.lexicon import OTHER, Entry
-from coursecrawl.normalize.reading import MAX_TEXT, Found, Reader, Reading
+from coursecrawl.normalize.reading import MAX_TEXT, Found, Reader, Reading, answers
 from coursecrawl.normalize.subjects import NAMED
 from coursecrawl.text import one_line
 
@@ -41,7 +41,7 @@ def read_field(reader: Reader, entries: Entries, field: str, value: str) -> Fiel
             reader.used.add(entry)
             # The entry settles this field, but 小学数学 as a subject still tells the stage.
             others = reader.read(key).items() if entry.meaning else ()
-            reading = {facet: found for facet, found in others if not _answers(field, facet) and found.rank >= NAMED}
+            reading = {facet: found for facet, found in others if not answers(field, facet) and found.rank >= NAMED}
             for facet, meant in entry.meaning:
                 reading[facet] = Found(meant, part)
             readings.append(reading)
@@ -52,18 +52,22 @@ def read_field(reader: Reader, entries: Entries, field: str, value: str) -> Fiel
                 reading = squeezed if _has_answer(field, squeezed) else reading
             if not _has_answer(field, reading):
                 unknown.append(part[:MAX_TEXT])
-            readings.append(
-                {facet: found for facet, found in reading.items() if _answers(field, facet) or found.rank >= NAMED - 1}
-            )
+            readings.append(_without_asides(field, reading))
     return FieldReading(_united(readings), tuple(dict.fromkeys(unknown)))
 
 
-def _answers(field: str, facet: str) -> bool:
-    return facet == field or {facet, field} == {"grade", "stage"}
+def _without_asides(field: str, reading: Reading) -> Reading:
+    """Beside its own facet, a field tells only what further words name: the kind Reading is no subject."""
+    own = [found.spans for facet, found in reading.items() if answers(field, facet)]
+    return {
+        facet: found
+        for facet, found in reading.items()
+        if answers(field, facet) or (found.rank >= NAMED - 1 and (facet == "volume" or found.spans not in own))
+    }
 
 
 def _has_answer(field: str, reading: Reading) -> bool:
-    return any(_answers(field, facet) and found.value != (OTHER,) for facet, found in reading.items())
+    return any(answers(field, facet) and found.value != (OTHER,) for facet, found in reading.items())
 
 
 def _parts(entries: Entries, field: str, value: str) -> list[str]:

@@ -21,7 +21,7 @@ _NO_COUNT = (
     r"(?![a-z]? ?-?(?:digit|page|week|day|minute|min|lesson|question|worksheet|step|times|d\b|x\b|%"
     r"|(?:đề|de|bài|bai|câu|cau|phút|phut|tiết|tiet|cột|cot|tuần|tuan)\b(?! ?\d)))"
 )
-_MORE = rf"(?:(?! - \d+ ?[{LETTER}]){_JOINT}{_ITEM}{_NO_COUNT}){{0,14}}"
+_MORE = rf"(?:{_JOINT}{_ITEM}{_NO_COUNT}){{0,14}}"
 _NO_AGE = r"(?!(?: ?- ?\d)? ?(?:tuổi|tuoi|years? old|olds?\b))"
 _VIETNAMESE = "|".join(sorted([*VIETNAMESE, "mot", "bon"], key=len, reverse=True)).replace("năm", "năm(?! học| \\d)")
 _GRADE = re.compile(
@@ -52,16 +52,18 @@ def mentions(passage: Passage, system: System, in_field: bool, vietnamese: bool)
     for match in _GRADE.finditer(text) if _SIGN.search(text) else ():
         if _MOVING_UP.search(text, max(match.start() - 12, 0), match.start()):
             continue
-        grades = _grades(match, system, in_field)
+        grades = _grades(match, passage, system, in_field)
         if grades := tuple(grade for grade in grades if 0 <= grade <= LAST_GRADE):
             weak = match["word"] in ("y", "class") or bool(match["code"] or match["ela"])
             yield Mention(*match.span(), grades, weak=weak)
     yield from _after_subjects(passage, system, vietnamese)
 
 
-def _grades(match: re.Match[str], system: System, in_field: bool) -> Grades:
+def _grades(match: re.Match[str], passage: Passage, system: System, in_field: bool) -> Grades:
     word = match["word"] or ""
     written = match[match.lastgroup or 0]
+    if word and not word.endswith("s") and not passage.closes(match.end()):
+        written = written.partition(" - ")[0]  # Grade 1 - 5 senses
     numbers = numbers_in(written)
     if word and " " in written and (spaced := re.search(r"(?<=\d) \d", written)):
         # Only a run such as lớp 6 7 8 is a list without commas.
@@ -95,7 +97,7 @@ def _after_subjects(passage: Passage, system: System, vietnamese: bool) -> Itera
             continue
         if subject.language == "vi" or (vietnamese and subject.language is None):
             # Vật lý 1 and Giải tích 2 are university courses.
-            late = subject.value in SCIENCES or (subject.value, subject.strength) == ("math", Strength.BRANCHES)
+            late = subject.value in SCIENCES or (subject.value == "math" and subject.strength < Strength.WORDS)
             counts = _VIETNAMESE_COUNT.match(text, match.end()) or _ONE_PERIOD.match(text, hit.end)
             fits = not counts and not (late and grades[0] < 6)
         elif subject.language == "en" and subject.value in _NUMBERED_COURSES and subject.strength >= Strength.WORDS:

@@ -73,7 +73,8 @@ class Reader:
             if best := subjects.winners(text, candidates, field == "subject"):
                 ids = tuple(dict.fromkeys(candidate.term.value for candidate in best))
                 reading["subject"] = _found(ids, text, [one.hit for one in best], max(one.rank for one in best))
-        _read_stage(reading, text, found.get("stage", []), mentions)
+        if mentions or "stage" in found:
+            _read_stage(reading, passage, found.get("stage", []), mentions)
         for facet in ("kind", "edition", "volume"):
             if facet in found:
                 # Chinese puts the head of a phrase last: 练习课教案 is a lesson plan.
@@ -117,11 +118,12 @@ class Reader:
 
 def _stands_alone(passage: Passage, hit: Hit, term: Term, field: str | None) -> bool:
     if hit.end - hit.start == len(passage.text):
-        return term.strength == Strength.SHORT or _is_own(term.facet, field)
-    return _is_own(term.facet, field) and passage.opens(hit.start) and passage.closes(hit.end)
+        return term.strength == Strength.SHORT or answers(field, term.facet)
+    return answers(field, term.facet) and passage.opens(hit.start) and passage.closes(hit.end)
 
 
-def _is_own(facet: str, field: str | None) -> bool:
+def answers(field: str | None, facet: str) -> bool:
+    """Whether a facet is what a field asks for. Sites put grades and stages into each other's fields."""
     return facet == field or {facet, field} == {"grade", "stage"}
 
 
@@ -132,7 +134,10 @@ def _found(value: Any, text: str, hits: list[Hit], rank: int) -> Found:
     return Found(value, words, rank, False, tuple(hit[:2] for hit in hits))
 
 
-def _read_stage(reading: Reading, text: str, found: list[tuple[Hit, Term]], mentions: list[Mention]) -> None:
+def _read_stage(reading: Reading, passage: Passage, found: list[tuple[Hit, Term]], mentions: list[Mention]) -> None:
+    text = passage.text
+    # At the end of a name, 大学 is a publisher or the host of a contest.
+    found = [(hit, term) for hit, term in found if text[hit.start : hit.end] != "大学" or passage.opens(hit.start)]
     named = [(hit, term) for hit, term in found if term.strength != Strength.HINTS]
     if pairs := named or found:
         stages = tuple(dict.fromkeys(term.value for _, term in pairs))

@@ -54,7 +54,7 @@ def _rank(passage: Passage, hit: Hit, term: Term, mentions: list[Mention], in_fi
     if in_field:
         return ANCHORED if term.strength >= Strength.WORDS or (apart and _all_known(passage, hit, mentions)) else 0
     if term.strength == Strength.ALONE:
-        return ANCHORED if end - start == len(text) else 0
+        return 0
     if not han and _INTRODUCED.search(text, max(start - 10, 0), start):
         return ANCHORED
     segment = _SEGMENT_END.match(text, end) and _SEGMENT_START.search(text, max(start - 3, 0), start)

@@ -23,7 +23,8 @@ subject:
       grammar, spelling, punctuation, poetry, sight word, parts of speech, phonemic awareness, phonological awareness, cvc word,
       figurative language, persuasive writing, narrative writing, opinion writing, descriptive writing, essay writing,
       writing prompt, handwriting, novel study, close reading, main idea, fronted adverbial, apostrophe, homophone, synonym,
-      shakespeare, macbeth, romeo and juliet, literary, context clue
+      shakespeare, macbeth, romeo and juliet, literary, context clue, reading passage, reading skill, reading fluency,
+      comprehension, reading strategies, reading response
     short: reading, writing, literacy, literature
   physics:
     names: physics, college physics
@@ -81,7 +82,7 @@ subject:
     names: physical education, health and physical education, phys ed, p.e
     words: pe
     branches: physical training, gymnastics, athletics
-    hints: invasion game, netball, dodgeball, volleyball, badminton, rounders
+    hints: physical activity, physical fitness, invasion game, netball, dodgeball, volleyball, badminton, rounders
     short: sport, gym
     alone: health, fitness
   technology:

@@ -4,8 +4,8 @@
 grade:
   0:
     names: kindergarten, kindergartener, kindergartner, pre-k, prek, pre-kindergarten, prekindergarten, eyfs, reception class
-    hints: kinder
-    short: reception, nursery
+    hints: kinder, reception
+    short: nursery
   2-3: lks2, lower ks2, lower key stage 2
   4-5: uks2, upper ks2, upper key stage 2
   9: {alone: "freshman, freshmen"}
@@ -81,8 +81,8 @@ traps:
   not_a_stage: a level of, a level playing field, primary color, primary colour, college and career, electoral college
   not_a_kind: fair test, hypothesis test, t test, taste test, video game, game theory, musical notes, risk assessment
   not_a_subject: >
-    science fiction, open science, citizen science, rocket science, science of reading, state of the art, the art of,
+    science fiction, open science, citizen science, rocket science, science of reading, state of the art, art of,
     martial art, liberal art, word art, pixel art, family history, browser history, search history, musical chairs,
     in english, english version, english channel, english and spanish, spanish and english, in spanish, spanish version,
     in french, chinese new year, chinese zodiac, chinese whispers, french fries, german shepherd, russian doll,
-    tv programming, cell division, division of labor, division of labour
+    list comprehension, tv programming, cell division, division of labor, division of labour

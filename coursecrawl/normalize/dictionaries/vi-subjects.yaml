@@ -10,7 +10,7 @@ subject:
       bảng chia, bảng cửu chương, phương trình bậc, hệ phương trình, bất phương trình, bất đẳng thức, hằng đẳng thức, hàm số,
       đạo hàm, nguyên hàm, tích phân, logarit, đa thức, căn bậc hai, tam giác, tứ giác, hình thang, hình bình hành, đường tròn,
       vectơ, xác suất, cấp số cộng, cấp số nhân, bài toán, phép toán
-    short: hình, đại
+    short: hình, đại, đs
   vietnamese:
     names: tiếng việt, ngữ văn
     branches: >
@@ -86,6 +86,7 @@ subject:
   psychology: {names: "tâm lý học, tâm lý học đường", short: tâm lý}
   # Subjects without an id. To collect one of them, add it in your own dictionary.
   other: >
-    tiếng pháp, tiếng đức, tiếng hàn, hoạt động trải nghiệm, hoạt động trải nghiệm hướng nghiệp, hướng nghiệp, hđtn, hđtnhn,
+    tiếng pháp, tiếng đức, tiếng hàn, hoạt động trải nghiệm, hoạt động và trải nghiệm,
+    hoạt động trải nghiệm hướng nghiệp, hướng nghiệp, hđtn, hđtnhn,
     giáo dục quốc phòng, giáo dục quốc phòng và an ninh, quốc phòng và an ninh, quốc phòng an ninh, gdqp, giáo dục địa phương,
     gdđp, kĩ năng sống

@@ -2,7 +2,7 @@
 # Write an entry once, with its accents: hoá and hóa, lí and lý, and text without accents match too.
 
 grade:
-  0: mẫu giáo, lớp mầm, lớp chồi, lớp lá, nhà trẻ, tiền tiểu học
+  0: mẫu giáo, lớp mầm, lớp chồi, lớp lá, nhà trẻ, tiền tiểu học, lớp 3 tuổi, lớp 4 tuổi, lớp 5 tuổi, 3-4 tuổi, 4-5 tuổi, 5-6 tuổi
 
 stage:
   preschool: {names: mầm non, alone: mn}
@@ -65,7 +65,9 @@ traps:
     kế toán, thanh toán, kiểm toán, dự toán, quyết toán, an toàn, toàn bộ, toàn quốc, toàn diện, toàn tập, hoàn toàn,
     toàn cầu, toàn dân, bảo toàn, hình ảnh, điện ảnh, vương quốc anh, nước anh, thực địa, lục địa, thuộc địa,
     khoa học viễn tưởng, nhà khoa học, nghiên cứu khoa học, đạo đức nghề nghiệp, người lao động
-  not_a_stage: cung cấp, đẳng cấp, nâng cấp, đạo hàm cấp, ma trận cấp, phương trình cấp, đại học sinh
+  not_a_stage: >
+    cung cấp, đẳng cấp, nâng cấp, đạo hàm cấp, ma trận cấp, phương trình cấp, đại học sinh,
+    đại học sư phạm, đại học quốc gia, nxb đại học
   not_a_volume: luyện tập, ôn tập, học tập, tuyển tập, thực tập, chu kì
   not_a_kind: có đáp án, kèm đáp án, có lời giải, chủ đề, vấn đề, mệnh đề, đề tài, chuyên đề học tập
   not_a_grade: hình khối, số khối, phân lớp

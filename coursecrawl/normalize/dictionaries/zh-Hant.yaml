@@ -10,9 +10,9 @@ grade:
 
 stage:
   preschool: 幼兒園, 幼稚園, 附幼
-  primary: 國小, 國民小學, 國小部, 實小
+  primary: 國小, 國民小學, 實小
   junior:
-    names: 國中, 國民中學, 國中部
+    names: 國中, 國民中學
     hints: 會考, 教育會考, 基測
   senior:
     names: 高職, 高中職, 高級中等學校, 技術型高中, 女中
@@ -22,9 +22,10 @@ stage:
 subject:
   chinese:
     names: 國語, 國文, 國語文
-    words: 語文
+    words: 語文, 中文
     branches: 注音, 國學常識
-    hints: 國字, 語詞, 造句
+    # The learning area 語文 holds English too, so it gives way to a subject that is named.
+    hints: 語文領域, 國字, 語詞, 造句
     short: 國
   math:
     names: 數甲, 數乙
@@ -70,6 +71,4 @@ edition:
   何嘉仁版: 何嘉仁版, 何嘉仁
 
 traps:
-  # The learning area 語文 holds English too, so the subject is the word after it.
-  areas: 語文領域
   places: 台南一, 臺南一, 湖南一, 河南一, 海南一, 雲南一, 濟南一, 江南一, 翰林院, 社會組, 自然組, 大自然, 自然數, 社會主義
