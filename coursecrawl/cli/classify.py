@@ -45,7 +45,8 @@ def classify(titles: tuple[str, ...], language: str, school_system: str | None, 
     dictionaries = user_dictionaries(Home.locate().dictionaries)
     normalizer = Normalizer(language, school_system or locale.school_system, locale.timezone, dictionaries)
     names = Names(language, dictionaries)
-    for text in titles or _input_lines():
+    # Under an ASCII locale, arguments arrive as escaped bytes; format_filename decodes those.
+    for text in map(click.format_filename, titles) if titles else _input_lines():
         title = one_line(printable(text))
         result, reasons = normalizer.explain({"title": title}, {})
         # JSON answers an empty line too, so that line N of the output belongs to line N of the input.
@@ -72,9 +73,6 @@ def _explanation(result: Normalized, reasons: dict[str, Reason], names: Names) -
                 yield f"  {answer:9} none: the title does not say, or not clearly"
             continue
         ids = ", ".join(map(str, value)) if isinstance(value, tuple) else value
-        if answer == "subjects":
-            name = ", ".join(map(names.subject, value))
-        else:
-            name = getattr(names, answer)(value)
+        name = ", ".join(map(names.subject, value)) if answer == "subjects" else getattr(names, answer)(value)
         shown = ids if name.lower() == ids.lower() else f"{ids} ({name})"
         yield f'  {answer:9} {shown}, from "{reasons[answer].words}"'

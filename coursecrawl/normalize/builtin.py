@@ -1,6 +1,8 @@
 """The dictionaries that ship with coursecrawl, loaded once a process."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -8,7 +10,7 @@ from typing import Any
 import yaml
 
 from coursecrawl.normalize.folding import matchable, unaccented
-from coursecrawl.normalize.lexicon import FACETS, Lexicon, Strength, Term
+from coursecrawl.normalize.lexicon import ALONE, FACETS, HINTS, NAMES, SHORT, STRENGTHS, WORDS, Lexicon, Term
 
 LANGUAGES = ("zh", "zh-Hant", "vi", "en")
 _FILES = {
@@ -17,6 +19,7 @@ _FILES = {
     "vi": ("vi", "vi-subjects"),
     "en": ("en", "en-subjects"),
 }
+_FINAL_Y = re.compile(r"(?<=\b[lkm])y\b")  # ly and li
 _SYSTEM_LANGUAGES = {"cn": "zh", "cn-54": "zh", "tw": "zh-Hant", "vn": "vi", "us": "en", "england": "en"}
 
 
@@ -59,7 +62,7 @@ def lexicon(native: frozenset[str]) -> Lexicon:
         for id_, names in load("vocabulary")[facet].items():
             for text in listed(",".join([id_, *names.values()])):
                 if not any(term.facet == facet for term in terms.get(text, ())):
-                    terms[text] = (*terms.get(text, ()), Term(facet, id_, Strength.ALONE))
+                    terms[text] = (*terms.get(text, ()), Term(facet, id_, ALONE))
     return Lexicon(terms)
 
 
@@ -67,11 +70,11 @@ def lexicon(native: frozenset[str]) -> Lexicon:
 def language_terms(language: str, native: bool) -> dict[str, tuple[Term, ...]]:
     terms: dict[str, tuple[Term, ...]] = {}
     for term, texts in _lists(language):
-        if not native and term.strength < Strength.WORDS and language != "zh":
+        if not native and term.strength < WORDS and language != "zh":
             # Abroad, an abbreviation or a topic is more likely to be some other word.
-            if term.strength == Strength.HINTS and language != "en":
+            if term.strength == HINTS and language != "en":
                 continue
-            term = term._replace(strength=Strength.ALONE if term.strength == Strength.SHORT else term.strength)
+            term = replace(term, strength=ALONE if term.strength == SHORT else term.strength)
         for text in listed(texts):
             terms[text] = (*terms.get(text, ()), term)
     return _variants(terms, language, native) | terms
@@ -86,7 +89,7 @@ def _lists(language: str) -> Iterator[tuple[Term, str]]:
             for id_, lists in data.get(facet, {}).items():
                 value = grade_span(id_) if facet == "grade" else id_
                 for strength, texts in ({"names": lists} if isinstance(lists, str) else lists).items():
-                    yield Term(facet, value, Strength[strength.upper()], language), texts
+                    yield Term(facet, value, STRENGTHS[strength], language), texts
 
 
 def _variants(terms: dict[str, tuple[Term, ...]], language: str, native: bool) -> dict[str, tuple[Term, ...]]:
@@ -98,11 +101,13 @@ def _variants(terms: dict[str, tuple[Term, ...]], language: str, native: bool) -
         plain = unaccented("\n".join(terms)).split("\n")
         for text, found in zip(plain, terms.values(), strict=True):
             if " " in text:
-                variants[text] = found
+                variants[text] = variants[_FINAL_Y.sub("i", text)] = found
             elif native:
-                variants[text] = tuple(term._replace(unaccented=True) for term in found)
-            elif found[0].strength == Strength.NAMES:
-                variants[text] = tuple(term._replace(strength=Strength.ALONE) for term in found)
+                variants[text] = variants[_FINAL_Y.sub("i", text)] = tuple(
+                    replace(term, unaccented=True) for term in found
+                )
+            elif found[0].strength == NAMES:
+                variants[text] = tuple(replace(term, strength=ALONE) for term in found)
     for text, found in [*terms.items(), *variants.items()]:
         for conjunction in (" and ", " và ", " va "):
             if conjunction in text:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from coursecrawl.normalize.lexicon import Strength
-from coursecrawl.normalize.numbers import HAN_NUMBER, numbers_in
+from coursecrawl.normalize.lexicon import BRANCHES, HINTS
+from coursecrawl.normalize.numbers import HAN_NUMBER, numbers_in, rising
 from coursecrawl.normalize.passage import Mention, Passage, term_of
-from coursecrawl.normalize.systems import Grades, System
+from coursecrawl.normalize.systems import Grades, System, school_system
 
 _DIGITS = r"(?:1[0-2]|0?[1-9])(?!\d)"
 _JOINT = "(?: ?[-至到] ?|[、,/和与及])"
@@ -14,12 +14,12 @@ _YEARS = (
     rf"{HAN_NUMBER}(?:{_JOINT}?{HAN_NUMBER}){{0,11}}"
     rf"|(?<!\d)(?<!\d[-.]){_DIGITS}(?:{_JOINT}{_DIGITS}){{1,11}}|(?<!\d){_DIGITS}"
 )
-_HALF = r"(?:\(?(?P<{}>[上下])(?![海载课午传面列]))"
+_HALF = r"(?:\(?(?P<{}>[上下])(?![海载午传面列]|课(?![件本时文])))"
 _GRADE = re.compile(
     r"(?=[\d一二三四五六七八九十初高国小中])(?:"
     rf"(?:(?P<school>初中|国中|高中|高职|小学|国小|初|高)部?)?(?P<years>{_YEARS}) ?(?:年级|年纪(?=[上下语数英])|年段)"
     rf"(?!起(?![步跑])) ?{_HALF.format('half')}?"
-    rf"|(?P<prefix>[初高国小中])(?P<year>[一二三四五六](?:{_JOINT}[二三四五六](?![年模轮次角单元]))*|[1-6](?![\d.a-z]))"
+    rf"|(?!小.年级)(?P<prefix>[初高国小中])(?P<year>[一二三四五六](?:{_JOINT}[二三四五六](?![年模轮次角单元]))*|[1-6](?![\d.a-z]))"
     rf"{_HALF.format('prefixed_half')}?"
     rf"|(?<![第\d.十周期修册元卷题])(?P<number>{HAN_NUMBER}|[1-9])"
     rf"(?:年?{_HALF.format('bare_half')}|(?P<group>年?\(\w{{1,2}}\)班|年\w{{1,2}}班)|(?P<letter>[ab])(?![a-tv-z])))"
@@ -39,34 +39,35 @@ _COURSE = re.compile(
     rf"(?P<course>选择性必修|选必|必修|选修) ?\(?(?:第?(?P<number>{HAN_NUMBER}|{_DIGITS})(?P<part>-\d(?!\d))?"
     rf"(?![单章课节年轮])册?|(?P<half>[上中下])(?:册|(?![海载外国华])))|第(?P<book>{HAN_NUMBER}|{_DIGITS})册"
 )
+_BEFORE_GRADE = ("subject", "stage", "edition")
 _STAGES = {"初": "junior", "国": "junior", "高": "senior", "小": "primary"}
 _VOLUMES = {"上": "上册", "下": "下册", "a": "上册", "b": "下册"}
 
 
 def mentions(passage: Passage, system: System, taiwanese: bool) -> Iterator[Mention]:
+    spelt_out = False
     for match in _GRADE.finditer(passage.masked):
         if _MOVING_UP.search(passage.masked, max(match.start() - 2, 0), match.start()):
             continue
+        mention: Mention | None
         if match["years"]:
-            mention = _year(match, system)
+            mention, spelt_out = _year(match, system), True
         elif match["prefix"]:
             mention = _prefixed(match, passage, system, taiwanese)
         else:
             mention = _abbreviated(match, passage)
         if mention:
             yield mention
-    if taiwanese and (passage.says("stage", "primary") or _ROC_YEAR.search(passage.text)):
+    if taiwanese and not spelt_out:
         yield from _exam_files(passage)
 
 
 def _year(match: re.Match[str], system: System) -> Mention:
     """三年级, 3-6年级, 一二年级, 高中二年级."""
-    numbers = numbers_in(match["years"])
-    steps = [later - earlier for earlier, later in zip(numbers, numbers[1:], strict=False)]
+    years, volume = numbers_in(match["years"]), _VOLUMES.get(match["half"])
     # In 练习一三年级 the 一 belongs to what came before.
-    if any(step < 1 for step in steps) or (len(match["years"]) == 2 and steps not in ([], [1])):
-        numbers = numbers[-1:]
-    years, volume = tuple(numbers), _VOLUMES.get(match["half"])
+    if len(years) > 1 and (years != rising(years) or (len(match["years"]) == 2 and years[1] != years[0] + 1)):
+        years = years[-1:]
     if not (school := match["school"]):
         return Mention(*match.span(), years, relative=True, volume=volume)
     stage = "primary" if "小" in school else _STAGES[school[0]]
@@ -76,12 +77,8 @@ def _year(match: re.Match[str], system: System) -> Mention:
 def _within(system: System, stage: str, years: Grades) -> Grades:
     if stage == "junior" and years == (4,):
         return (9,)
-    return system.within(stage, years) if system.restarts else _six_three(stage, years)
-
-
-def _six_three(stage: str, years: Grades) -> Grades:
-    before = {"junior": 6, "senior": 9}.get(stage, 0) if years[-1] <= 3 else 0
-    return tuple(before + year for year in years)
+    # The words are Chinese ones, whatever school system the site has.
+    return (system if system.restarts else school_system("cn")).within(stage, years)
 
 
 def _prefixed(match: re.Match[str], passage: Passage, system: System, taiwanese: bool) -> Mention | None:
@@ -111,6 +108,12 @@ def _abbreviated(match: re.Match[str], passage: Passage) -> Mention | None:
     start, end = match.span()
     number, before = match["number"], passage.text[max(start - 4, 0) : start]
     opens, closes = passage.opens(start) or before.endswith("版"), passage.closes(end)
+    if previous := passage.ends.get(start):
+        # 语文一下 is a textbook, but 练习一下 is "practise a little".
+        doubtful = number == "一" or number.isdigit()
+        opens = any(
+            term.facet in _BEFORE_GRADE and not (doubtful and term.strength == HINTS) for term in previous.terms
+        )
     if passage.inside_term(start) or (number.isdigit() and _LATIN_BEFORE.search(before)):
         return None
     if match["letter"]:
@@ -122,15 +125,17 @@ def _abbreviated(match: re.Match[str], passage: Passage) -> Mention | None:
     else:
         fits = opens or end in passage.starts
     volume = _VOLUMES.get(match["bare_half"] or match["letter"])
-    return Mention(start, end, tuple(numbers_in(number)), relative=True, weak=True, volume=volume) if fits else None
+    return Mention(start, end, numbers_in(number), relative=True, weak=True, volume=volume) if fits else None
 
 
 def _exam_files(passage: Passage) -> Iterator[Mention]:
     """Taiwan's primary schools name exam files by subject and grade: 國語1期中, 社六, 四國."""
     primary = passage.says("stage", "primary")
+    if not (primary or _ROC_YEAR.search(passage.text)):
+        return
     for hit in passage.hits:
         subject = term_of(hit, "subject")
-        if not subject or subject.strength in (Strength.HINTS, Strength.BRANCHES):
+        if not subject or subject.strength in (HINTS, BRANCHES):
             continue
         spans = []
         if primary and (after := _FILE_NUMBER.match(passage.masked, hit.end)):
@@ -139,7 +144,7 @@ def _exam_files(passage: Passage) -> Iterator[Mention]:
             spans.append((hit.start - 1, hit.end, number))
         for start, end, number in spans:
             if passage.opens(start) and (passage.closes(end) or passage.text[end] in "中末上下"):
-                yield Mention(start, end, tuple(numbers_in(number)), relative=True, weak=True, subject=subject.value)
+                yield Mention(start, end, numbers_in(number), relative=True, weak=True, subject=subject.value)
 
 
 def numbered_volume(text: str) -> tuple[str, re.Match[str]] | None:

@@ -10,7 +10,7 @@ MAX_TEXT = 200
 FIRST_YEAR, LAST_YEAR = 1900, 2100
 ROC_EPOCH = 1911
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
     r"(?<![a-z])(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
@@ -38,7 +38,7 @@ _PATTERNS = [re.compile(rf"(?<!\d){pattern}") for pattern in _WITH_YEAR + _WITHO
 _ANY_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)|\d ?年|[去前]年")
 _TIMESTAMP = re.compile(r"(?:/date\()?(\d{9,10})(?:\d{3}|\.\d+)?(?:(?:[-+]\d{4})?\)/)?")
 _TIME = re.compile(
-    r"(?P<before>上午|下午|晚上|中午|凌晨)? ?(?<![\d:+])(?P<hour>\d\d?)(?::|h|[时点] ?)(?P<minute>\d\d)分?"
+    r"(?P<before>上午|下午|晚上|中午|凌晨)? ?(?<![\d:+])(?P<hour>\d\d?)(?::|h:?|[时点] ?)(?P<minute>\d\d)分?"
     r"(?::?(?P<second>\d\d)(?:[.,]\d+|秒)?)?(?: ?(?P<after>[ap]\.?m\.?|sa|ch|sáng|chiều|tối)(?![a-z]))?"
     r"(?: ?\(?(?P<zone>z|utc?|gmt|[ecmp][sd]t|bst|cest|cet|ict|hkt|jst)?(?![a-z])"
     r"(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?![\d/:-]))?)?"

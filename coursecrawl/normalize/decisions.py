@@ -7,7 +7,7 @@ from coursecrawl.errors import UserError
 from coursecrawl.normalize.builtin import load
 from coursecrawl.normalize.entries import FIELDS, IGNORE, Meaning, meaning_of
 from coursecrawl.normalize.folding import has_han, matchable, unaccented
-from coursecrawl.normalize.lexicon import OTHER, Strength
+from coursecrawl.normalize.lexicon import HINTS, OTHER
 from coursecrawl.normalize.normalizer import Normalizer
 from coursecrawl.text import did_you_mean
 
@@ -72,7 +72,7 @@ def _known_texts(normalizer: Normalizer, field: str) -> dict[str, Meaning]:
         meaning = tuple(
             (term.facet, term.value)
             for term in terms
-            if term.facet in facets and term.value not in (None, OTHER) and term.strength != Strength.HINTS
+            if term.facet in facets and term.value not in (None, OTHER) and term.strength != HINTS
         )
         if meaning and len(text) > 1:
             known[text] = meaning

@@ -11,7 +11,16 @@ from coursecrawl.normalize.builtin import LANGUAGES, load
 from coursecrawl.normalize.fields import read_field
 from coursecrawl.normalize.folding import has_han, matchable
 from coursecrawl.normalize.grades import bare_numbers, in_range
-from coursecrawl.normalize.lexicon import FACETS, OTHER, Entry, Lexicon, Strength, Term
+from coursecrawl.normalize.lexicon import (
+    BRANCHES,
+    FACETS,
+    HINTS,
+    OTHER,
+    SHORT,
+    Entry,
+    Lexicon,
+    Term,
+)
 from coursecrawl.normalize.reading import Reader
 from coursecrawl.text import did_you_mean, one_line, printable, shorten
 from coursecrawl.yamlfile import Document, read_yaml
@@ -140,7 +149,7 @@ def _subject(value: str, reader: Reader, subjects: Mapping[str, Mapping[str, str
     terms = [term for term in reader.lexicon.terms.get(key, ()) if term.facet == "subject" and term.value != OTHER]
     is_id = _SUBJECT_ID.fullmatch(value)
     # `algebra` or `calligraphy` as a value asks for a subject of its own; `maths` does not.
-    if ids := tuple(t.value for t in terms if not is_id or t.strength not in (Strength.HINTS, Strength.BRANCHES)):
+    if ids := tuple(t.value for t in terms if not is_id or t.strength not in (HINTS, BRANCHES)):
         return ids
     if not is_id:
         raise UserError(
@@ -181,7 +190,7 @@ def extended(reader: Reader, entries: Mapping[tuple[str, str], Entry]) -> Lexico
             continue
         if key not in terms:
             # The longer term hides the built-in ones inside it, so it takes over what they said.
-            inside = [term for hit in reader.lexicon.scan(key) for term in hit.terms if term.strength > Strength.SHORT]
+            inside = [term for hit in reader.lexicon.scan(key) for term in hit.terms if term.strength > SHORT]
             terms[key] = reader.lexicon.terms.get(key) or tuple(inside)
         own = [
             Term(facet, one, entry=entry)

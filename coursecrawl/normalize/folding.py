@@ -19,11 +19,10 @@ _SLUG_JOINTS = re.compile(rf"_|-(?<=[{LETTER}]-)(?:(?=[{LETTER}])|(?<!k-)(?<!\d[
 _PINYIN = re.compile(rf"\((?<=[{HAN}]\()[a-z]{{0,4}}[à-ǜ][a-z]{{0,3}}\)")
 # Vietnamese has two conventions for the place of a tone mark, and for i or y at the end of a word.
 _SPELLINGS = {
-    **dict(
-        zip("oà oá oả oã oạ oè oé oẻ uỳ uý uỷ uỵ".split(), "òa óa ỏa õa ọa òe óe ỏe ùy úy ủy ụy".split(), strict=True)
-    ),
-    **{"lí": "lý", "kì": "kỳ", "kĩ": "kỹ", "mĩ": "mỹ", "ð": "đ", "’": "'"},
-}
+    unicodedata.normalize("NFC", first + second + tone): unicodedata.normalize("NFC", first + tone + second)
+    for first, second in ("oa", "oe", "uy")
+    for tone in "\u0300\u0301\u0303\u0309\u0323"
+} | {"lí": "lý", "kì": "kỳ", "kĩ": "kỹ", "mĩ": "mỹ", "ð": "đ", "’": "'"}
 _SPELLING = re.compile(f"(?:{'|'.join(key for key in _SPELLINGS if len(key) > 1)})(?![{LETTER}])|ð|’")
 
 

@@ -31,6 +31,8 @@ def _extension(name: str) -> str | None:
 
 def read_format(claimed: str, downloads: Sequence[str], title: str) -> str | None:
     """A download's own extension, else what the page claims, else the end of a title that is a file name."""
+    if not (claimed or downloads or "." in title[-12:]):
+        return None
     hits = _claims().scan(matchable(claimed[:200])) if claimed else []
     claim: str | None = hits[0].terms[0].value if hits else None
     real = [

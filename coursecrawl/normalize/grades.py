@@ -2,14 +2,18 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
+from operator import attrgetter
 
 from coursecrawl.normalize.numbers import CARDINALS, HAN_NUMBER, KINDERGARTEN, ORDINALS, RANGE_WORD, numbers_in
 from coursecrawl.normalize.passage import Mention
 from coursecrawl.normalize.systems import LAST_GRADE, Grades
 
+_IS_RELATIVE = attrgetter("relative")
 _RANGE = re.compile(f" ?(?:{RANGE_WORD}) ?")
 _LIST = re.compile(" ?(?:[,、/&+和与及]|,? ?and|or|và|va)? ?")
-_NUMBER = rf"(?:[gkl]?\d{{1,2}}(?:st|nd|rd|th|年|级|\.0)?|{HAN_NUMBER}[年级]?|{KINDERGARTEN}|{'|'.join(CARDINALS + ORDINALS)})"
+_SPELT = "|".join([KINDERGARTEN, *CARDINALS, *ORDINALS])
+_NUMBER = rf"(?:[gkl]?\d{{1,2}}(?:st|nd|rd|th|年|级|\.0)?|{HAN_NUMBER}[年级]?|{_SPELT})"
 _BARE = re.compile(rf"{_NUMBER}(?:(?: ?(?:{RANGE_WORD}|[,、/&+和]|and|và) ?| ){_NUMBER}){{0,20}}")
 _DECORATION = re.compile(r"[gkl](?=\d)|\.0")
 
@@ -29,6 +33,8 @@ def in_range(grades: Grades) -> bool:
 
 def joined(text: str, mentions: list[Mention]) -> list[Mention]:
     """Make one mention of neighbours such as 初一至初三 or Year 3 and Year 4."""
+    if len({mention.grades for mention in mentions}) == 1:
+        return mentions
     groups: list[Mention] = []
     for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
         if not groups:
@@ -54,14 +60,16 @@ def joined(text: str, mentions: list[Mention]) -> list[Mention]:
             grades = {*last.grades, *(first + year - 1 for year in mention.grades)}
             if _RANGE.fullmatch(between):
                 grades = set(range(min(grades), max(grades) + 1))
-        groups[-1] = last._replace(end=mention.end, grades=tuple(sorted(grades)), relative=relative)
+        groups[-1] = replace(last, end=mention.end, grades=tuple(sorted(grades)), relative=relative)
     return groups
 
 
 def chosen(mentions: list[Mention]) -> Mention | None:
     """The narrowest firm mention. Of several that disagree, the most repeated; with a tie, none."""
-    if len(mentions) < 2:
-        return mentions[0] if mentions else None
+    if len(mentions) == 1:
+        return mentions[0]
+    if len({mention.grades for mention in mentions}) == 1:
+        return min(mentions, key=_IS_RELATIVE)
     firm = [mention for mention in mentions if not mention.weak]
     # A weak mention may still narrow a firm one, as Y4 does KS2.
     candidates = [
@@ -76,4 +84,4 @@ def chosen(mentions: list[Mention]) -> Mention | None:
     (best, votes), *others = Counter(mention.grades for mention in narrowest).most_common(2)
     if others and others[0][1] == votes:
         return None
-    return min((mention for mention in narrowest if mention.grades == best), key=lambda mention: mention.relative)
+    return min((mention for mention in narrowest if mention.grades == best), key=_IS_RELATIVE)

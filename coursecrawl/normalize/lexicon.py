@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from enum import IntEnum
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from coursecrawl.normalize.folding import LETTER
@@ -11,19 +11,14 @@ FACETS = ("grade", "stage", "subject", "kind", "edition", "volume")
 OTHER = "other"
 """A subject that has no id, such as French. It is never given, but it keeps weaker words from deciding."""
 
-_TOKEN = re.compile(rf"[{LETTER}]+|\d+|\w")
+_TOKEN = re.compile(rf"[{LETTER}]+|\d+|.", re.DOTALL)
 _INSIDE_TOKEN = re.compile(rf"(?<=[{LETTER}])[{LETTER}]|(?<=\d)\d")
 
 
-class Strength(IntEnum):
-    """How much a term says. The built-in dictionaries list their terms under these names."""
-
-    ALONE = 0
-    SHORT = 1
-    HINTS = 2
-    BRANCHES = 3
-    WORDS = 4
-    NAMES = 5
+# How much a term says, weakest first, under the names that the built-in dictionaries use.
+# Plain numbers, because an Enum is slow to read in Python 3.11.
+ALONE, SHORT, HINTS, BRANCHES, WORDS, NAMES = range(6)
+STRENGTHS = {"alone": ALONE, "short": SHORT, "hints": HINTS, "branches": BRANCHES, "words": WORDS, "names": NAMES}
 
 
 class Entry(NamedTuple):
@@ -37,18 +32,20 @@ class Entry(NamedTuple):
     """file:line"""
 
 
-class Term(NamedTuple):
+@dataclass(slots=True)
+class Term:
     facet: str
     value: Any
     """An id, or a tuple of grades. None says that these words mean nothing for this facet."""
-    strength: Strength = Strength.NAMES
+    strength: int = NAMES
     language: str | None = None
     entry: Entry | None = None
     unaccented: bool = False
     """A Vietnamese syllable without its accents. In a text that has accents it is another word: hoa is a flower."""
 
 
-class Hit(NamedTuple):
+@dataclass(slots=True)
+class Hit:
     start: int
     end: int
     terms: tuple[Term, ...]
@@ -71,14 +68,16 @@ class Lexicon:
 
     def scan(self, text: str) -> list[Hit]:
         hits = []
-        done = 0
         lengths_of, terms_of, size = self._lengths.get, self.terms.get, len(text)
-        for token in _TOKEN.finditer(text):
-            if (lengths := lengths_of(token[0])) and (start := token.start()) >= done:
+        end = done = 0
+        for token in _TOKEN.findall(text):
+            start = end
+            end += len(token)
+            if start >= done and (lengths := lengths_of(token)):
                 for length in lengths:
-                    end = start + length
-                    if end <= size and (terms := terms_of(text[start:end])) and not _INSIDE_TOKEN.match(text, end):
-                        hits.append(Hit(start, end, terms))
-                        done = end
+                    stop = start + length
+                    if stop <= size and (terms := terms_of(text[start:stop])) and not _INSIDE_TOKEN.match(text, stop):
+                        hits.append(Hit(start, stop, terms))
+                        done = stop
                         break
         return hits

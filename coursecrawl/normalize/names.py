@@ -32,16 +32,18 @@ class Names:
             return self.grade(ordered[0]) if ordered else ""
         style = self._vocabulary["grade_lists"][self.language]
 
+        numbered = "before" in style and (ordered[0] > 0 or "kindergarten" in style)
+
         def item(grade: int) -> str:
-            return self.grade(grade) if "kindergarten" not in style else str(grade or style["kindergarten"])
+            return str(grade or style["kindergarten"]) if numbered else self.grade(grade)
 
         firsts = [grade for grade in ordered if grade - 1 not in ordered]
         lasts = [grade for grade in ordered if grade + 1 not in ordered]
         runs = [
-            item(first) if first == last else f"{item(first)}{style['to']}{item(last)}"
+            item(first) if first == last else f"{item(first)}{style['dash' if numbered else 'to']}{item(last)}"
             for first, last in zip(firsts, lasts, strict=True)
         ]
-        return str(style.get("before", "") + style["and"].join(runs))
+        return str((style["before"] if numbered else "") + style["and"].join(runs))
 
     def subject(self, id_: str) -> str:
         return str(self._subjects.get(id_, id_))

@@ -67,17 +67,16 @@ class Normalizer:
     def normalize(self, raw: Raw, listing_set: Mapping[str, str], dated_at: int) -> Normalized:
         """`dated_at`, in Unix seconds, is the "now" that 3天前 and 11月27日 count back from."""
         result, _ = self.explain(raw, listing_set)
-        if text := raw.get("published") or listing_set.get("published"):
-            if not self._is_ignored("published", text, by_user=True):
-                if date := read_date(text, self._zone, self._date_order, dated_at, self.system.name == "tw"):
-                    result.published, result.published_at = date
-                elif not self._is_ignored("published", text):
-                    result.unknown["published"] = [one_line(text[:MAX_TEXT])]
-        if (text := raw.get("size")) and not self._is_ignored("size", text, by_user=True):
+        if (text := raw.get("published")) and not self._is_ruled_out("published", text):
+            if date := read_date(text, self._zone, self._date_order, dated_at, self.system.name == "tw"):
+                result.published, result.published_at = date
+            else:
+                _note_unknown(result, "published", text)
+        if (text := raw.get("size")) and not self._is_ruled_out("size", text):
             size = read_size(text, self.language)
-            result.size = size or None
-            if size is None and not self._is_ignored("size", text):
-                result.unknown["size"] = [one_line(text[:MAX_TEXT])]
+            result.size = size or None  # 0 KB is what a site prints when it does not know
+            if size is None:
+                _note_unknown(result, "size", text)
         claimed = raw.get("format") or listing_set.get("format") or ""
         result.format = read_format(claimed, raw.get("downloads") or (), raw.get("title") or "")
         return result
@@ -87,6 +86,8 @@ class Normalizer:
         evidence: Evidence = []
         unknown: dict[str, list[str]] = {}
         for source, values in (("field", raw), ("set", listing_set)):
+            if values.keys().isdisjoint(FACETS):
+                continue
             asides = []
             for field in FACETS:
                 if value := values.get(field):
@@ -121,12 +122,16 @@ class Normalizer:
     def _read_keywords(self, keywords: str) -> Reading:
         return fields.agreed([self._step(part) for part in fields.keyword_parts(keywords)])
 
-    def _is_ignored(self, field: str, text: str, by_user: bool = False) -> bool:
-        if not by_user:
-            return fields.is_ignored(matchable(text[:MAX_TEXT]))
-        if entry := self.lookup and self.lookup.get((field, matchable(text[:MAX_TEXT]))):
+    def _is_ruled_out(self, field: str, text: str) -> bool:
+        entry = self.lookup.get((field, matchable(text[:MAX_TEXT]))) if self.lookup else None
+        if entry:
             self.reader.used.add(entry)
-        return bool(entry)
+        return entry is not None
+
+
+def _note_unknown(result: Normalized, field: str, text: str) -> None:
+    if not fields.is_ignored(matchable(text[:MAX_TEXT])):
+        result.unknown[field] = [one_line(text[:MAX_TEXT])]
 
 
 def _own_part(field: str, reading: Reading) -> Reading:

@@ -1,6 +1,7 @@
 """Numbers as grades are written with them, alone or in lists and ranges."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from coursecrawl.normalize.folding import LETTER
@@ -8,9 +9,10 @@ from coursecrawl.normalize.systems import Grades
 
 HAN_NUMBER = "(?:十[一二]?|[一二三四五六七八九])"
 RANGE_WORD = "-|至|到|to|through|thru|đến|den|tới"
-CARDINALS = "one two three four five six seven eight nine ten eleven twelve thirteen".split()
-ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
-VIETNAMESE = [*"một hai ba bốn năm sáu bảy tám chín mười".split(), "mười một", "mười hai"]
+CARDINALS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+ORDINALS += ["eleventh", "twelfth"]
+VIETNAMESE = ["một", "hai", "ba", "bốn", "năm", "sáu", "bảy", "tám", "chín", "mười", "mười một", "mười hai"]
 KINDERGARTEN = "pre ?k(?:indergarten)?|kindergarten|kinder|[pt]k|kg|k"
 
 _VALUES = {
@@ -25,7 +27,8 @@ _PIECE = re.compile(
 )
 
 
-def numbers_in(text: str) -> list[int]:
+@lru_cache(1024)
+def numbers_in(text: str) -> Grades:
     """The numbers of a list such as `K, 1, 3-5` in their order, with ranges filled in."""
     numbers: list[int] = []
     ranging = False
@@ -38,10 +41,11 @@ def numbers_in(text: str) -> list[int]:
             numbers.extend(range(numbers[-1] + 1, number))
         numbers.append(number)
         ranging = False
-    return numbers
+    return tuple(numbers)
 
 
-def rising(numbers: list[int]) -> Grades:
+@lru_cache(1024)
+def rising(numbers: Grades) -> Grades:
     """The list for as long as it rises: in `lớp 5, 2 đề` the 2 is something else."""
     end = next((index for index, (a, b) in enumerate(pairwise(numbers), 1) if b < a), len(numbers))
     return tuple(dict.fromkeys(numbers[:end]))

@@ -1,7 +1,7 @@
 """A text with the terms found in it, and the places where it mentions grades."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from coursecrawl.normalize.folding import HAN, LETTER
 from coursecrawl.normalize.lexicon import Hit, Term
@@ -11,7 +11,8 @@ MASK = "\ufffc"
 _WORDY = re.compile(f"[{HAN}{LETTER}]")
 
 
-class Mention(NamedTuple):
+@dataclass(slots=True)
+class Mention:
     start: int
     end: int
     grades: Grades
@@ -30,14 +31,15 @@ class Passage:
     def __init__(self, text: str, hits: list[Hit]) -> None:
         self.text = text
         self.hits = hits
-        self.starts = {hit.start: hit for hit in hits}
-        self.ends = {hit.end: hit for hit in hits}
+        self.starts: dict[int, Hit] = {}
+        self.ends: dict[int, Hit] = {}
         # Traps, and grades that a user has settled, are hidden from the grammar.
         self.masked = text
-        for start, end, terms in hits:
-            for term in terms:
+        for hit in hits:
+            self.starts[hit.start] = self.ends[hit.end] = hit
+            for term in hit.terms:
                 if term.facet == "grade" and (term.value is None or term.entry):
-                    self.masked = self.masked[:start] + MASK * (end - start) + self.masked[end:]
+                    self.masked = self.masked[: hit.start] + MASK * (hit.end - hit.start) + self.masked[hit.end :]
 
     def says(self, facet: str, value: str) -> bool:
         return any(term.value == value and term.facet == facet for hit in self.hits for term in hit.terms)
@@ -58,5 +60,8 @@ class Passage:
         return position in self.starts or not _WORDY.match(self.text, position) or self.text[position] == "第"
 
 
-def term_of(hit: Hit | None, facet: str) -> Term | None:
-    return next((term for term in hit.terms if term.facet == facet and term.value), None) if hit else None
+def term_of(hit: Hit, facet: str) -> Term | None:
+    for term in hit.terms:
+        if term.facet == facet and term.value:
+            return term
+    return None

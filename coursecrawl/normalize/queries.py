@@ -34,6 +34,12 @@ def read_filter(normalizer: Normalizer, field: str, text: str, stored: Sequence[
 
     `stored` lists further ids that exist, such as a subject that one site's dictionary added.
     """
+    ids = _read_filter(normalizer, field, text, stored)
+    variants = load("vocabulary")["edition_variants"] if field == "edition" else {}
+    return ids + tuple(variant for id_ in ids for variant in variants.get(id_, {}).values())
+
+
+def _read_filter(normalizer: Normalizer, field: str, text: str, stored: Sequence[str]) -> tuple[Any, ...]:
     key = matchable(text[:MAX_FIELD])
     added = [*stored, *(id_ for entry in normalizer.lookup.values() for id_ in _ids(entry.meaning, field))]
     if field == "grade":

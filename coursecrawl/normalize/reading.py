@@ -2,12 +2,21 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from coursecrawl.normalize import chinese, latin, subjects
+from coursecrawl.normalize.builtin import load
 from coursecrawl.normalize.folding import has_han
 from coursecrawl.normalize.grades import bare_numbers, chosen, in_range, joined
-from coursecrawl.normalize.lexicon import Entry, Hit, Lexicon, Strength, Term
+from coursecrawl.normalize.lexicon import (
+    HINTS,
+    SHORT,
+    Entry,
+    Hit,
+    Lexicon,
+    Term,
+)
 from coursecrawl.normalize.passage import Mention, Passage
 from coursecrawl.normalize.subjects import BRANCH, NAMED
 from coursecrawl.normalize.systems import System
@@ -19,7 +28,8 @@ _LATIN = re.compile("[a-z]")
 _VIETNAMESE = re.compile("[ăđơưạ-ỹàáâãìíòóôõùúý]")
 
 
-class Found(NamedTuple):
+@dataclass(slots=True)
+class Found:
     value: Any
     """A tuple for grade, stage and subject, where several can be named; else an id."""
     words: str
@@ -37,6 +47,7 @@ class Reader:
         self.lexicon = lexicon
         self.system = system
         self.native = native
+        self._variants = load("vocabulary")["edition_variants"]
         self.used: set[Entry] = set()
 
     def read(self, text: str, field: str | None = None) -> Reading:
@@ -57,11 +68,7 @@ class Reader:
                     self.used.add(term.entry)
                 if term.value is None or (quoted_english and term.language == "en"):
                     continue
-                if (
-                    term.strength > Strength.SHORT
-                    or term.facet == "subject"
-                    or _stands_alone(passage, hit, term, field)
-                ):
+                if term.strength > SHORT or term.facet == "subject" or _stands_alone(passage, hit, term, field):
                     found.setdefault(term.facet, []).append((hit, term))
 
         mentions = self._mentions(passage, found.get("grade", ()), han, field == "grade")
@@ -70,18 +77,23 @@ class Reader:
             self._read_grades(reading, text, mentions, field == "grade")
         if "subject" in found:
             candidates = subjects.ranked(passage, found["subject"], mentions, field == "subject")
-            if best := subjects.winners(text, candidates, field == "subject"):
+            best = subjects.winners(text, candidates, field == "subject")
+            if len(best) == 1:
+                reading["subject"] = _found((best[0].term.value,), text, [best[0].hit], best[0].rank)
+            elif best:
                 ids = tuple(dict.fromkeys(candidate.term.value for candidate in best))
                 reading["subject"] = _found(ids, text, [one.hit for one in best], max(one.rank for one in best))
-        if mentions or "stage" in found:
+        if "stage" in found or (han and mentions):
             _read_stage(reading, passage, found.get("stage", []), mentions)
         for facet in ("kind", "edition", "volume"):
             if facet in found:
                 # Chinese puts the head of a phrase last: 练习课教案 is a lesson plan.
                 order = reversed(found[facet]) if han and facet == "kind" and not field else found[facet]
-                hit, term = max(order, key=lambda pair: pair[1].strength)
-                rank = BRANCH if term.strength == Strength.HINTS else NAMED
-                reading[facet] = Found(term.value, text[hit.start : hit.end], rank, False, (hit[:2],))
+                hit, term = max(order, key=_strength) if len(found[facet]) > 1 else found[facet][0]
+                rank = BRANCH if term.strength == HINTS else NAMED
+                reading[facet] = Found(term.value, text[hit.start : hit.end], rank, False, ((hit.start, hit.end),))
+        if (edition := reading.get("edition")) and edition.value in self._variants:
+            _read_variant(edition, text, self._variants[edition.value])
         if han:
             _read_chinese_volume(reading, text, mentions, found.get("volume", []))
         return reading
@@ -94,14 +106,14 @@ class Reader:
     def _mentions(
         self, passage: Passage, terms: Iterable[tuple[Hit, Term]], han: bool, in_field: bool
     ) -> list[Mention]:
-        mentions = [
-            Mention(hit.start, hit.end, term.value, weak=term.strength == Strength.HINTS) for hit, term in terms
-        ]
+        mentions = []
+        for hit, term in terms:
+            mentions.append(Mention(hit.start, hit.end, term.value, weak=term.strength == HINTS))
         if han:
             mentions += chinese.mentions(passage, self.system, "zh-Hant" in self.native)
         if _LATIN.search(passage.text):
             written = latin.mentions(passage, self.system, in_field, "vi" in self.native)
-            mentions += (mention for mention in written if not (han and mention.weak))
+            mentions += [mention for mention in written if not mention.weak] if han else written
         return joined(passage.text, mentions) if len(mentions) > 1 else mentions
 
     @staticmethod
@@ -109,16 +121,20 @@ class Reader:
         mention = chosen(mentions)
         if mention:
             words = text[mention.start : mention.end].strip()
-            spans = tuple(other[:2] for other in mentions if other.grades == mention.grades)
+            spans = tuple((other.start, other.end) for other in mentions if other.grades == mention.grades)
             reading["grade"] = Found(mention.grades, words, NAMED, mention.relative, spans)
         elif in_field:
             grades = tuple(sorted({grade for mention in mentions for grade in mention.grades}))
             reading["grade"] = Found(grades, text, relative=all(mention.relative for mention in mentions))
 
 
+def _strength(pair: tuple[Hit, Term]) -> int:
+    return pair[1].strength
+
+
 def _stands_alone(passage: Passage, hit: Hit, term: Term, field: str | None) -> bool:
     if hit.end - hit.start == len(passage.text):
-        return term.strength == Strength.SHORT or answers(field, term.facet)
+        return term.strength == SHORT or answers(field, term.facet)
     return answers(field, term.facet) and passage.opens(hit.start) and passage.closes(hit.end)
 
 
@@ -129,18 +145,22 @@ def answers(field: str | None, facet: str) -> bool:
 
 def _found(value: Any, text: str, hits: list[Hit], rank: int) -> Found:
     if len(hits) == 1:
-        return Found(value, text[hits[0].start : hits[0].end], rank, False, (hits[0][:2],))
+        return Found(value, text[hits[0].start : hits[0].end], rank, False, ((hits[0].start, hits[0].end),))
     words = ", ".join(dict.fromkeys(text[hit.start : hit.end] for hit in hits))
-    return Found(value, words, rank, False, tuple(hit[:2] for hit in hits))
+    return Found(value, words, rank, False, tuple((hit.start, hit.end) for hit in hits))
 
 
 def _read_stage(reading: Reading, passage: Passage, found: list[tuple[Hit, Term]], mentions: list[Mention]) -> None:
     text = passage.text
     # At the end of a name, 大学 is a publisher or the host of a contest.
     found = [(hit, term) for hit, term in found if text[hit.start : hit.end] != "大学" or passage.opens(hit.start)]
-    named = [(hit, term) for hit, term in found if term.strength != Strength.HINTS]
+    named = [(hit, term) for hit, term in found if term.strength != HINTS]
     if pairs := named or found:
         stages = tuple(dict.fromkeys(term.value for _, term in pairs))
+        if len(stages) > 1 and not named:
+            # 中学 hints at two stages, and 高考 beside it settles which.
+            votes = [term.value for _, term in pairs]
+            stages = tuple(stage for stage in stages if votes.count(stage) == max(map(votes.count, stages)))
         if len(stages) > 1 and has_han(text):
             # A university beside a school is part of the school's name or address.
             stages = tuple(stage for stage in stages if stage != "higher")
@@ -151,12 +171,23 @@ def _read_stage(reading: Reading, passage: Passage, found: list[tuple[Hit, Term]
                 reading["stage"] = Found((mention.stage,), reading["grade"].words)
 
 
+def _read_variant(edition: Found, text: str, variants: dict[str, str]) -> None:
+    """The A版 of 人教版高中数学A版 stands apart from the rest of the edition's name."""
+    for sign, variant in variants.items():
+        if (start := text.find(sign)) >= 0:
+            edition.value, edition.words = variant, f"{edition.words}, {sign}"
+            edition.spans += ((start, start + len(sign)),)
+            return
+
+
 def _read_chinese_volume(reading: Reading, text: str, mentions: list[Mention], found: list[tuple[Hit, Term]]) -> None:
-    if any(term.entry for _, term in found):
+    if found and any(term.entry for _, term in found):
         return
     named = "volume" in reading and reading["volume"].rank == NAMED
     if (numbered := chinese.numbered_volume(text)) and not (named and numbered[1]["book"]):
         volume, match = numbered
         reading["volume"] = Found(volume, match[0], spans=(match.span(),))
     elif not named and (mention := next((mention for mention in mentions if mention.volume), None)):
-        reading["volume"] = Found(mention.volume, text[mention.start : mention.end], spans=(mention[:2],))
+        reading["volume"] = Found(
+            mention.volume, text[mention.start : mention.end], spans=((mention.start, mention.end),)
+        )

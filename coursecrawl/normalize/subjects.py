@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from coursecrawl.normalize.lexicon import OTHER, Hit, Strength, Term
-from coursecrawl.normalize.passage import Mention, Passage
+from coursecrawl.normalize.lexicon import ALONE, BRANCHES, HINTS, NAMES, OTHER, SHORT, WORDS, Hit, Term
+from coursecrawl.normalize.passage import Mention, Passage, term_of
 
 # Ranks. From NAMED up the text names its subject; below that it only suggests one.
 STRAND, BRANCH, EVERYDAY, NAMED, ANCHORED = 2, 4, 6, 8, 10
@@ -22,7 +22,8 @@ _QUOTED = re.compile("《[^《》]*》|“[^“”]*”|「[^「」]*」|〈[^�
 _CONTEXT = ("stage", "volume", "kind", "edition")
 
 
-class Candidate(NamedTuple):
+@dataclass(slots=True)
+class Candidate:
     rank: int
     hit: Hit
     term: Term
@@ -31,8 +32,8 @@ class Candidate(NamedTuple):
 def ranked(passage: Passage, found: list[tuple[Hit, Term]], mentions: list[Mention], in_field: bool) -> list[Candidate]:
     candidates = []
     for hit, term in found:
-        if term.strength in (Strength.HINTS, Strength.BRANCHES):
-            rank = STRAND if term.strength == Strength.HINTS else BRANCH
+        if term.strength in (HINTS, BRANCHES):
+            rank = STRAND if term.strength == HINTS else BRANCH
         else:
             rank = _rank(passage, hit, term, mentions, in_field)
         if rank:
@@ -41,37 +42,45 @@ def ranked(passage: Passage, found: list[tuple[Hit, Term]], mentions: list[Menti
 
 
 def _rank(passage: Passage, hit: Hit, term: Term, mentions: list[Mention], in_field: bool) -> int:
-    text, (start, end, _) = passage.text, hit
+    text, start, end = passage.text, hit.start, hit.end
     after_grade = before_grade = False
     for mention in mentions:
         if mention.subject == term.value and mention.start <= start < mention.end:
             return ANCHORED
-        after_grade |= mention.end <= start and text[mention.end : start] in ("", " ", ")", "册")
-        before_grade |= end <= mention.start and text[end : mention.start] in ("", " ", "-")
+        after_grade |= mention.end <= start and text[mention.end : start] in ("", " ", ")", "册", " - ")
+        before_grade |= end <= mention.start and text[end : mention.start] in ("", " ", "-", " - ")
+    if term.strength == NAMES and (after_grade or before_grade or in_field):
+        return ANCHORED
     han = text[start] >= "\u3400"
     suffixed = han and end - start > 1 and _SUFFIX.match(text, end) is not None
     apart = (after_grade or passage.opens(start)) and (before_grade or suffixed or passage.closes(end))
     if in_field:
-        return ANCHORED if term.strength >= Strength.WORDS or (apart and _all_known(passage, hit, mentions)) else 0
-    if term.strength == Strength.ALONE:
+        return ANCHORED if term.strength >= WORDS or (apart and _all_known(passage, hit, mentions)) else 0
+    if term.strength == ALONE:
         return 0
     if not han and _INTRODUCED.search(text, max(start - 10, 0), start):
         return ANCHORED
     segment = _SEGMENT_END.match(text, end) and _SEGMENT_START.search(text, max(start - 3, 0), start)
-    if term.strength == Strength.SHORT:
+    if term.strength == SHORT:
         if term.value in SCIENCES and any(mention.grades[-1] < 6 and not mention.relative for mention in mentions):
             return 0
         if han and end - start == 1:
             return ANCHORED if apart and (after_grade or before_grade) else 0
         if han:
             return NAMED if apart else 0
-        return ANCHORED if before_grade or (apart and after_grade) or end - start == len(text) else 0
+        if before_grade or (apart and after_grade) or end - start == len(text):
+            return ANCHORED
+        return EVERYDAY if segment and term.language == "en" else 0
+    if text.startswith(" of ", end) and term.strength == WORDS and (topic := passage.starts.get(end + 4)):
+        named = term_of(topic, "subject")
+        if named and named.strength >= WORDS:  # The history of music is music.
+            return 0
     if han and not apart and any(quote.start() < start < quote.end() for quote in _QUOTED.finditer(text)):
-        return BRANCH if term.strength == Strength.NAMES else 0
+        return BRANCH if term.strength == NAMES else 0
     beside = after_grade or before_grade or segment or suffixed or _beside_context(passage, hit)
-    if beside and (apart or not han or term.strength == Strength.NAMES):
+    if beside and (apart or not han or term.strength == NAMES):
         return ANCHORED
-    return NAMED if term.strength == Strength.NAMES else EVERYDAY
+    return NAMED if term.strength == NAMES else EVERYDAY
 
 
 def _all_known(passage: Passage, hit: Hit, mentions: list[Mention]) -> bool:
@@ -79,7 +88,7 @@ def _all_known(passage: Passage, hit: Hit, mentions: list[Mention]) -> bool:
     return (
         hit.end - hit.start > 1
         or bool(mentions)
-        or all(other.end - other.start == 1 or other.terms[0].strength >= Strength.WORDS for other in passage.hits)
+        or all(other.end - other.start == 1 or other.terms[0].strength >= WORDS for other in passage.hits)
     )
 
 
@@ -88,7 +97,7 @@ def _beside_context(passage: Passage, hit: Hit) -> bool:
         passage.ends.get(hit.start) or passage.ends.get(hit.start - 1),
         passage.starts.get(hit.end) or passage.starts.get(hit.end + 1),
     ):
-        if neighbour and any(term.facet in _CONTEXT and term.strength > Strength.SHORT for term in neighbour.terms):
+        if neighbour and any(term.facet in _CONTEXT and term.strength > SHORT for term in neighbour.terms):
             return True
     return False
 
@@ -110,8 +119,8 @@ def winners(text: str, candidates: list[Candidate], in_field: bool) -> list[Cand
     for candidate in names[1:]:
         last = group[-1].hit
         between = text[last.end : candidate.hit.start]
-        # Side by side, 语文数学 is a list, but 历史音乐 or "art history" is more likely a topic.
-        abutting = not between and Strength.NAMES == candidate.term.strength == group[-1].term.strength
+        # Side by side, 语文数学 is a list, but the 音乐 of 语文音乐之都 begins a topic.
+        abutting = not between and min(candidate.rank, group[-1].rank) >= NAMED
         if candidate.hit is last or abutting or _CONJUNCTION.fullmatch(between):
             group.append(candidate)
         elif best in group:

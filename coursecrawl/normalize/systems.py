@@ -20,10 +20,13 @@ class System:
     """Whether each stage counts its years from one again."""
 
     def stage_of(self, grades: Sequence[int]) -> str | None:
-        return next((stage for stage, own in self.stages.items() if grades[0] in own and grades[-1] in own), None)
+        for stage, own in self.stages.items():
+            if grades[0] in own and grades[-1] in own:
+                return stage
+        return None
 
-    def allows(self, stage: str, grade: int) -> bool:
-        return grade in self.stages.get(stage, ()) or grade in self.borderline.get(stage, ())
+    def possible(self, stage: str) -> set[int]:
+        return {*self.stages.get(stage, ()), *self.borderline.get(stage, ())}
 
     def within(self, stage: str, years: Grades) -> Grades:
         """The grades that years of a stage stand for: the second year of senior school is grade 11."""

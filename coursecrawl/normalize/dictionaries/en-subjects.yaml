@@ -34,8 +34,8 @@ subject:
     branches: stoichiometry, electrochemistry, thermochemistry
     short: chem
   biology:
-    names: biology, life science, biological science, living environment
-    branches: genetics, microbiology, botany, zoology, biochemistry, anatomy and physiology
+    names: biology, biological science, living environment
+    branches: life science, genetics, microbiology, botany, zoology, biochemistry, anatomy and physiology
     short: bio, ecology, anatomy
   science:
     names: >
@@ -73,13 +73,13 @@ subject:
     branches: music theory, musical
     hints: choir, orchestra, ukulele, treble clef, solfege, songwriting
   art:
-    names: visual art, art and design, art history, studio art
+    names: visual art, art and design, art history, studio art, media art
     words: art
     branches: printmaking, sculpture, ceramics
     hints: watercolor, watercolour, still life, impressionism, cubism, color wheel, colour wheel
-    short: fine art, painting, drawing
+    short: arts, fine art, painting, drawing
   pe:
-    names: physical education, health and physical education, phys ed, p.e
+    names: physical education, health and physical education, health education, phys ed, p.e
     words: pe
     branches: physical training, gymnastics, athletics
     hints: physical activity, physical fitness, invasion game, netball, dodgeball, volleyball, badminton, rounders

@@ -24,11 +24,11 @@ stage:
     short: primary, elementary, primary education
   junior:
     names: middle school, middle schooler, junior high, junior high school, lower secondary, middle grades
-    alone: middle
+    alone: middle, secondary, secondary school
   senior:
     names: high school, high schooler, highschool, senior high, upper secondary, sixth form, 6th form
     hints: gcse, igcse, a level, as level, advanced placement, ib diploma, btec, regents
-    alone: high, post-16
+    alone: secondary, secondary school, high, post-16
   higher:
     names: undergraduate, postgraduate, higher education, higher ed, graduate school, community college, postsecondary
     hints: college algebra, college physics, college students, university students

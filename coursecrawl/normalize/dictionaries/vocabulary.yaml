@@ -16,12 +16,12 @@ grade:
   11: {zh: 高二, zh-Hant: 高二, vi: Lớp 11, en: Grade 11}
   12: {zh: 高三, zh-Hant: 高三, vi: Lớp 12, en: Grade 12}
 
-# How several grades are written. With a word for kindergarten, a list has numbers in place of names.
+# How several grades are written. After a word in front, a list has numbers in place of names.
 grade_lists:
   zh: {to: 至, and: 、}
   zh-Hant: {to: 至, and: 、}
-  vi: {before: "Lớp ", to: –, and: ", ", kindergarten: mẫu giáo}
-  en: {before: "Grades ", to: –, and: ", ", kindergarten: K}
+  vi: {before: "Lớp ", to: " đến ", dash: –, and: ", "}
+  en: {before: "Grades ", dash: –, and: ", ", kindergarten: K}
 
 stage:
   preschool: {zh: 学前, zh-Hant: 學前, vi: Mầm non, en: Preschool}
@@ -101,6 +101,10 @@ edition:
   Kết nối tri thức: {}
   Chân trời sáng tạo: {}
   Cánh diều: {}
+
+# A sign anywhere in the text narrows an edition to a variant. A filter for the edition finds its variants too.
+edition_variants:
+  人教版: {a版: 人教A版, b版: 人教B版}
 
 # Numbered volumes (必修1, 选择性必修2, 选修3-1, 第5册) are read by grammar and named by their id.
 volume:

@@ -2,6 +2,9 @@
 # On a site in traditional Chinese, an entry here replaces the same word there.
 
 grade:
+  7: 國七
+  8: 國八
+  9: 國九
   1-2: 低年級
   3-4: 中年級
   5-6: 高年級
@@ -9,7 +12,7 @@ grade:
   3-6: 中高年級
 
 stage:
-  preschool: 幼兒園, 幼稚園, 附幼
+  preschool: 附幼
   primary: 國小, 國民小學, 實小
   junior:
     names: 國中, 國民中學
@@ -47,7 +50,7 @@ subject:
   it: {names: "資訊科技, 資訊教育", branches: 程式設計, short: "資訊, 資科"}
   technology: {names: 生活科技, short: "科技, 生科"}
   art: {names: "視覺藝術, 美勞, 藝術與人文, 藝術領域", short: "藝文, 視藝"}
-  pe: {names: "健康與體育, 健體, 健康教育", short: 健}
+  pe: {names: "健康與體育, 健體, 健康教育, 健教", short: 健}
   other: {names: "閩南語, 客家語, 客語, 台語, 本土語, 本土語言, 本土語文, 綜合活動, 生活課程, 全民國防", short: 生活}
 
 kind:
@@ -71,4 +74,4 @@ edition:
   何嘉仁版: 何嘉仁版, 何嘉仁
 
 traps:
-  places: 台南一, 臺南一, 湖南一, 河南一, 海南一, 雲南一, 濟南一, 江南一, 翰林院, 社會組, 自然組, 大自然, 自然數, 社會主義
+  places: 中國七, 中國八, 中國九, 戰國七, 台南一, 臺南一, 湖南一, 河南一, 海南一, 雲南一, 濟南一, 江南一, 翰林院, 社會組, 自然組, 大自然, 自然數, 社會主義
