@@ -6,6 +6,7 @@ python benchmarks/crawl.py --saved forrt=FOLDER              a saved copy of a s
 
 import argparse
 import json
+import multiprocessing
 import os
 import sqlite3
 import subprocess
@@ -128,13 +129,29 @@ def compare(site, url, requests, expected, repeat, peers):
         print(f"{name:14}{figures}{cpu / ours:7.1f}", flush=True)
 
 
+def refresh(resources):
+    """Count the requests of a first crawl, and of one that finds 30 new resources."""
+    size = multiprocessing.Value("i", resources)
+    with serving(generated_site.page, size) as (url, requests), tempfile.TemporaryDirectory() as folder:
+        for name in ("first crawl", "refresh"):
+            requests.value = 0
+            cpu, _, _ = crawl_with_coursecrawl("generated", url, Path(folder))
+            assert len(stored_titles(Path(folder))) == size.value
+            print(f"{name:12}{size.value:7,} resources{requests.value:7,} requests{cpu:7.2f} CPU s")
+            size.value += 30
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--resources", type=int, default=3000)
     parser.add_argument("--saved", metavar="SITE=FOLDER")
     parser.add_argument("--repeat", type=int, default=3, help="runs of each crawler; the median is shown")
     parser.add_argument("--alone", action="store_true", help="leave the peers out")
+    parser.add_argument("--refresh", action="store_true", help="count the requests of a refresh instead")
     options = parser.parse_args()
+    if options.refresh:
+        refresh(options.resources)
+        return
     site, _, folder = (options.saved or "generated").partition("=")
     expected = None if folder else [generated_site.title(n) for n in range(1, options.resources + 1)]
     with serving(*(saved_page, folder) if folder else (generated_site.page, options.resources)) as (url, requests):

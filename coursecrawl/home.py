@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -19,6 +19,8 @@ class Home:
     database_url: str | None = None
     base_url: str | None = None
     """Where public/ is published, with a trailing slash."""
+    alert_urls: tuple[str, ...] = field(default=(), repr=False)
+    """Apprise URLs for the operator's alerts."""
 
     @classmethod
     def locate(cls, setting: Callable[[str], str | None] = lambda name: None) -> "Home":
@@ -32,7 +34,8 @@ class Home:
         base_url = lookup("COURSECRAWL_BASE_URL")
         if base_url and not base_url.lower().startswith(("http://", "https://")):
             raise UserError(f"COURSECRAWL_BASE_URL is {base_url!r}. Give a whole address, such as https://{base_url}")
-        home = cls(path, lookup("COURSECRAWL_DATABASE_URL"), base_url and base_url.rstrip("/") + "/")
+        alert_urls = tuple((lookup("COURSECRAWL_ALERTS") or "").split())
+        home = cls(path, lookup("COURSECRAWL_DATABASE_URL"), base_url and base_url.rstrip("/") + "/", alert_urls)
         home.create()
         return home
 
@@ -63,6 +66,14 @@ class Home:
         return self.path / ".locks"
 
     @property
+    def quarantine(self) -> Path:
+        return self.path / "quarantine"
+
+    @property
+    def tampering_log(self) -> Path:
+        return self.path / "tampering.log"
+
+    @property
     def sqlite_file(self) -> Path:
         return self.path / "coursecrawl.db"
 
@@ -72,4 +83,5 @@ class Home:
             "COURSECRAWL_HOME": str(self.path),
             "COURSECRAWL_DATABASE_URL": self.database_url or "",
             "COURSECRAWL_BASE_URL": self.base_url or "",
+            "COURSECRAWL_ALERTS": " ".join(self.alert_urls),
         }

@@ -7,7 +7,7 @@ from peewee import DatabaseError
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from coursecrawl.crawling.conclusion import conclude
+from coursecrawl.crawling.conclusion import conclude, fail_afterwards
 from coursecrawl.errors import UserError
 from coursecrawl.extract.cleaning import cleaned
 from coursecrawl.publish.publisher import publish
@@ -62,8 +62,7 @@ class FeedPipeline(_SitePipeline):
         try:
             report = publish(self.run.home)
         except (OSError, DatabaseError, UserError) as error:
-            self.spider.has_failed = True
-            self.spider.closing_notes.append(f"FAILED to write the feeds: {error}. The next crawl writes them.")
+            fail_afterwards(self.run, f"the feeds could not be written. {error}")
             return
         self.spider.closing_notes.append(
             f"{counted(report.feeds, 'feed')}, {counted(report.written, 'file')} written: {report.index}"

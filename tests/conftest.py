@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 from kejian import Kejian
-from servers import Server
+from servers import Mailbox, Server
 
 from coursecrawl.home import Home
 from coursecrawl.store.connection import close_database, open_database
@@ -11,15 +11,35 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def home(tmp_path, monkeypatch):
-    """An empty home with its database open, which commands and child processes use too."""
-    home = Home(tmp_path / "home")
-    home.create()
-    for name, value in home.environment().items():
-        monkeypatch.setenv(name, value)
-    open_database(home)
-    yield home
+def make_home(tmp_path, monkeypatch):
+    """Makes an empty home the current one, for this process and for commands."""
+
+    def make(name):
+        home = Home(tmp_path / name)
+        home.create()
+        for variable, value in home.environment().items():
+            monkeypatch.setenv(variable, value)
+        open_database(home)
+        return home
+
+    yield make
     close_database()
+
+
+@pytest.fixture
+def home(make_home):
+    return make_home("home")
+
+
+@pytest.fixture
+def sqlite_home(home):
+    return home
+
+
+@pytest.fixture
+def mailbox():
+    with Mailbox() as mailbox:
+        yield mailbox
 
 
 @pytest.fixture

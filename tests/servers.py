@@ -1,10 +1,15 @@
-"""A real HTTP server on loopback whose pages a test can change."""
+"""Real servers on loopback: HTTP, with pages that a test can change, and SMTP."""
 
+import email
+import email.policy
 import hashlib
+import socket
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
+
+from aiosmtpd.controller import Controller
 
 
 @dataclass
@@ -97,3 +102,24 @@ def _handler(site):
             pass
 
     return Handler
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Mailbox:
+    def __enter__(self):
+        self.messages = []
+        self._controller = Controller(self, hostname="127.0.0.1", port=free_port())
+        self._controller.start()
+        self.url = f"mailto://127.0.0.1:{self._controller.port}?from=crawler@school.example&to=operator@school.example"
+        return self
+
+    def __exit__(self, *error):
+        self._controller.stop()
+
+    async def handle_DATA(self, server, session, envelope):
+        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"

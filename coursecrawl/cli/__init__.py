@@ -20,6 +20,10 @@ COMMANDS = {
     "review": ("review", "List values that no dictionary knows, and decide them."),
     "renormalize": ("review", "Apply the dictionaries again to stored resources."),
     "publish": ("publish", "Rewrite the feeds and pages under public/."),
+    "verify": ("verify", "Check public/ for tampering, and restore it."),
+    "status": ("status", "Show each site's health."),
+    "accept": ("status", "Take a site as it is now, with what was held back."),
+    "reject": ("status", "Keep what was held back out of the feeds."),
     "classify": ("classify", "Show the grades and subjects of titles, and why."),
 }
 

@@ -15,7 +15,8 @@ from coursecrawl.review.renormalizing import describe
 from coursecrawl.review.renormalizing import renormalize as renormalize_site
 from coursecrawl.store.connection import open_database
 from coursecrawl.store.models import Site
-from coursecrawl.store.sites import normalizer_for_site, stored_site
+from coursecrawl.store.site_names import stored_site
+from coursecrawl.store.sites import normalizer_for_site
 from coursecrawl.text import counted, shorten
 
 VALUES_SHOWN = 40

@@ -92,7 +92,7 @@ class Addresses:
 
     def target(self, url: str, role: Role | None = None) -> Target | None:
         """The page that a link leads to, if the crawl may fetch it. `role` holds where no pattern gives one."""
-        url = self.current(without_fragment(url))
+        url = self.current(without_visitor(without_fragment(url)))
         if not self.owns(url):
             return None
         role = self.role(url) or role
@@ -126,7 +126,7 @@ class Addresses:
     def _canonical(self, url: str) -> str:
         url = self.current(url)
         if "?" in url or "%" in url or ";" in url:
-            url = canonicalize_url(_VISITOR_PARAMETER.sub("", url), keep_fragments=True)
+            url = canonicalize_url(without_visitor(url), keep_fragments=True)
         return bare_host(url.partition("://")[2])
 
 
@@ -134,3 +134,9 @@ def without_fragment(url: str) -> str:
     """`#/route` and `#!route` are kept, since they name a page of a JavaScript site."""
     before, _, fragment = url.partition("#")
     return url if fragment.startswith(("/", "!")) and len(fragment) > 1 else before
+
+
+def without_visitor(url: str) -> str:
+    """Our session id is no part of an address that is stored and published."""
+    bare = _VISITOR_PARAMETER.sub("", url) if "=" in url else url
+    return url if bare == url else bare.rstrip("?&")

@@ -34,6 +34,13 @@ def conclude(run: CrawlRun) -> None:
         run.record.outcome, run.record.cause = Outcome.FAILED, run.fatal
 
 
+def fail_afterwards(run: CrawlRun, cause: str) -> None:
+    """Record a failure that came after the verdict, unless that has a cause of its own."""
+    if run.record.outcome in (Outcome.HEALTHY, Outcome.INCOMPLETE):
+        run.record.outcome, run.record.cause = Outcome.FAILED, cause
+        run.save()
+
+
 def _settle(run: CrawlRun) -> None:
     site, record, now = run.site, run.record, int(time.time())
     record.outcome, record.cause = _verdict(run)
@@ -74,7 +81,9 @@ def _trust(run: CrawlRun) -> None:
             frontier.changed(page)
             if page.misses >= MISSES_UNTIL_GONE:
                 frontier.finish(page)
-        run.baseline.learn(run.evidence(), run.site.rule_digest, is_refresh=run.site.walked)
+        run.baseline.learn(run.evidence(), is_refresh=run.site.walked)
+        if run.is_exhausted:
+            run.baseline.rule_digest = run.site.rule_digest
         run.site.baseline = asdict(run.baseline)
     gone = [page.key for page in visits.missing if page.misses >= MISSES_UNTIL_GONE and not run.client.mirror]
     withdrawn, returned = verdicts.update_withdrawals(run.site, gone, visits.live)

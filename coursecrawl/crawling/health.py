@@ -43,6 +43,7 @@ class Baseline:
     """The counts of recent runs that were too small to judge."""
     most_finds: int = 0
     rule_digest: str = ""
+    """Of the rule by which all stored resources were read."""
 
     @classmethod
     def load(cls, stored: Mapping[str, Any] | None) -> "Baseline":
@@ -52,8 +53,7 @@ class Baseline:
         total = self.pages.get(of, 0)
         return self.pages.get(key, 0) / total if total >= ENOUGH_PAGES else None
 
-    def learn(self, evidence: Evidence, rule_digest: str, is_refresh: bool) -> None:
-        self.rule_digest = rule_digest
+    def learn(self, evidence: Evidence, is_refresh: bool) -> None:
         if is_refresh:
             self.most_finds = max(self.most_finds, evidence["finds"])
         recent = Counter(self.unjudged) + Counter({key: n for key, n in evidence.items() if _is_about_pages(key)})

@@ -52,7 +52,7 @@ class Page:
         last = self.fetched_at or self.found_at
         earliest = last + MIN_AGE
         own_day = earliest + (self.key - earliest) % RECHECK_CYCLE
-        return now >= earliest and (now >= own_day or now + until_next_run >= last + MAX_AGE)
+        return now >= earliest and (now >= own_day or now + until_next_run > last + MAX_AGE)
 
 
 _STORED = [each.name for each in fields(Page) if each.init]

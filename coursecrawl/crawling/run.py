@@ -2,9 +2,10 @@
 
 import time
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from peewee import DatabaseError
+from scrapy.crawler import Crawler
 
 from coursecrawl.crawling import health
 from coursecrawl.crawling.addresses import Role
@@ -18,12 +19,13 @@ from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import host_of
 from coursecrawl.home import Home
 from coursecrawl.items import ResourceItem
-from coursecrawl.rules.loading import RuleFile
+from coursecrawl.rules.loading import RuleFile, load_rule
 from coursecrawl.store.connection import open_database, writing
 from coursecrawl.store.crawl_models import Outcome, Run
 from coursecrawl.store.models import Site, Withheld
 from coursecrawl.store.resources import Find, Stored, store_finds
-from coursecrawl.store.sites import find_or_adopt, normalizer_for_rule, site_lock
+from coursecrawl.store.runs import alert_on_change, last_run, record_refusal
+from coursecrawl.store.sites import SiteBusy, find_or_adopt, normalizer_for_rule, site_lock
 from coursecrawl.store.verdicts import awaits_verdict
 
 ITEMS_PER_WRITE = 250
@@ -58,9 +60,8 @@ class CrawlRun:
         now, rule = int(time.time()), self.rule_file.rule
         self.site = site = self._register_site()
         if now < site.not_before and not self.client.mirror:
-            raise UserError(f"{site.name} asked us to wait (Retry-After). Try again in {site.not_before - now:,} s.")
-        runs = Run.select().where(Run.site == site).order_by(Run.id.desc())
-        last: Run | None = runs.first()
+            raise SiteBusy(f"{site.name} asked us to wait (Retry-After). Try again in {site.not_before - now:,} s.")
+        last = last_run(site)
         Run.update(outcome=Outcome.INTERRUPTED).where(Run.site == site, Run.outcome == Outcome.RUNNING).execute()
         if last and awaits_verdict(site):
             # This run's verdict also covers what the last one left unjudged.
@@ -86,6 +87,7 @@ class CrawlRun:
             # A rule whose start URLs have left a host describes a site that has moved.
             addresses.add_former_hosts([host_of(site.url)])
             rekey(site, addresses)
+        site.subject_names = self.normalizer.new_subjects
         site.url, site.address_digest = addresses.home_url, digest
         site.save()
         return site
@@ -168,6 +170,21 @@ class CrawlRun:
     def _spot_check_candidates(self) -> list[Page]:
         known = (page for page in self.frontier.pages.values() if page.role is Role.ITEM and page.productive)
         return sorted((p for p in known if not p.queued and not p.misses), key=lambda p: (p.fetched_at or 0, p.key))
+
+
+def open_run(home: Home, crawler: Crawler, site: str, full: bool, mirror: str | None) -> CrawlRun:
+    """Start a run. If a known site's rule or dictionary has a mistake, that is recorded as its failure."""
+    try:
+        rule_file = load_rule(site, home)
+        return CrawlRun(home, rule_file, SiteClient(crawler, rule_file.rule, mirror), full)
+    except SiteBusy:
+        raise
+    except UserError as error:
+        with suppress(UserError, DatabaseError):
+            open_database(home)
+            if not mirror and (known := Site.get_or_none(Site.name == site)):
+                alert_on_change(home, known, record_refusal(known, str(error)))
+        raise
 
 
 def _cannot_write(error: DatabaseError) -> str:

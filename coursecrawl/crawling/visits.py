@@ -3,7 +3,7 @@
 from scrapy import Request
 from scrapy.http import Response
 
-from coursecrawl.crawling.addresses import Role
+from coursecrawl.crawling.addresses import Role, without_visitor
 from coursecrawl.crawling.client import SiteClient
 from coursecrawl.crawling.documents import page_of
 from coursecrawl.crawling.errors import Abandoned, Dropped, Forbidden, NotFetched, OffSite, explain, status_text
@@ -121,7 +121,9 @@ class Visits:
         elif self.traps.is_echo(page, (page.url.partition("?")[0], repr(raw)), queued):
             self._tally.counts["duplicates"] += 1
         else:
-            item = await self.resources.identify(page, response.url, raw, response.meta.get("came_from", page))
+            item = await self.resources.identify(
+                page, without_visitor(response.url), raw, response.meta.get("came_from", page)
+            )
         if item is None:
             self._frontier.finish(page)
             return []

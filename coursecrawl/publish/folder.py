@@ -8,7 +8,7 @@ lists, and the next publish renders it again.
 import platform
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from itertools import islice
 from typing import NamedTuple
 
@@ -46,6 +46,8 @@ _UNRECORDED = Record("", [NO_FILE])
 class PublicFolder:
     def __init__(self, home: Home) -> None:
         self.root = home.public
+        self.overwritten: list[str] = []
+        """Files that had been tampered with when they were replaced."""
         # Machines that share a database may each have a folder at the same path.
         self.name = f"{platform.node() if home.database_url else ''}:{self.root.resolve()}"
         rows = PublishedFile.select(PublishedFile.path, PublishedFile.signature, PublishedFile.sha256)
@@ -57,9 +59,14 @@ class PublicFolder:
     def digest(self, path: str) -> str:
         """The SHA-256 of what the file holds now."""
         try:
-            return sha256((self.root / path).read_bytes()).hexdigest()
+            with (self.root / path).open("rb") as file:
+                return file_digest(file, "sha256").hexdigest()
         except FileNotFoundError:
             return NO_FILE
+
+    def forget_digests(self, paths: Iterable[str]) -> None:
+        """Have these files written anew; until then, their absence is no tampering."""
+        self._record(dict.fromkeys(paths, _UNRECORDED))
 
     def update(self, outputs: Iterable[Output], force: bool = False) -> int:
         """Bring these files up to date, in order. Return how many had to be written."""
@@ -79,7 +86,10 @@ class PublicFolder:
             content = render()
             digest = sha256(content).hexdigest()
             finished[path] = Record(signature, [digest])
-            if digest != self.digest(path):
+            present = self.digest(path)
+            if digest != present:
+                if path in self.records and present not in (NO_FILE, *self.records[path].digests):
+                    self.overwritten.append(path)
                 contents[path] = content
                 meanwhile[path] = Record("", sorted({digest, *self.records.get(path, _UNRECORDED).digests}))
         self._record(meanwhile)

@@ -26,6 +26,7 @@ from coursecrawl.publish.rendering import links_from, look_digest, packaged, ren
 from coursecrawl.publish.rss import Channel, rss_feed, rss_item
 from coursecrawl.publish.safe import web_link
 from coursecrawl.publish.selection import Pick, survey_feeds
+from coursecrawl.publish.tampering import CHANGED, Event, report
 from coursecrawl.publish.times import moment
 from coursecrawl.publish.wording import Wordings
 
@@ -51,6 +52,7 @@ def publish(home: Home, force: bool = False) -> PublishReport:
         first_time = INDEX_PATH not in folder.records
         catalog = Catalog(survey_feeds(int(time.time())), wordings, paths_ever_published())
         written = folder.update(_Edition(catalog, wordings, home.base_url).outputs(), force)
+    report(home, [Event(CHANGED, path) for path in folder.overwritten], "overwritten by a publish")
     notice = (
         f"The feeds give their address as {DEFAULT_BASE_URL}. "
         "Set COURSECRAWL_BASE_URL to the address at which others will reach public/."
@@ -73,7 +75,12 @@ class _Edition:
         self._wordings = wordings
         self._base_url = base_url
         self._rendered: dict[int, _Rendered] = {}
-        self._common = [look_digest(), [document.text for document in wordings.dictionaries], base_url]
+        self._common = [
+            look_digest(),
+            [document.text for document in wordings.dictionaries],
+            wordings.subjects_of_sites,
+            base_url,
+        ]
         self._site_feeds = {name: self._address(Feed(site=name).xml) for name in catalog.sites}
         self._site_facts = {
             site.id: _digest([site.name, site.title, site.url, site.language, site.timezone, site.school_system])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from coursecrawl.home import Home
 from coursecrawl.i18n import SOURCE_LANGUAGE, translator
+from coursecrawl.normalize.entries import NEW_SUBJECTS
 from coursecrawl.normalize.names import Names
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.normalize.queries import read_query
@@ -30,10 +31,10 @@ class Tag(NamedTuple):
 
 
 class Wording:
-    def __init__(self, language: str, school_system: str, dictionaries: Sequence[Document]) -> None:
+    def __init__(self, language: str, school_system: str, dictionaries: Sequence[Document], of_sites: Document) -> None:
         self.language = language
         self.key = (language, school_system)
-        self.names = Names(language, dictionaries)
+        self.names = Names(language, [of_sites, *dictionaries])
         self._dictionaries = dictionaries
         self._words = translator(language)
         self.gettext = self._words.gettext
@@ -105,7 +106,10 @@ class Wordings:
 
     def __init__(self, home: Home) -> None:
         self.dictionaries = user_dictionaries(home.dictionaries)
-        self._wording = cache(lambda language, system: Wording(language, system, self.dictionaries))
+        added = Site.select(Site.subject_names).order_by(Site.name).scalars()
+        self.subjects_of_sites = {subject: names for subjects in added for subject, names in subjects.items()}
+        of_sites = Document("the sites' rules", "", {NEW_SUBJECTS: self.subjects_of_sites})
+        self._wording = cache(lambda language, system: Wording(language, system, self.dictionaries, of_sites))
 
     def of(self, site: Site) -> Wording:
         return self._wording(site.language, site.school_system)

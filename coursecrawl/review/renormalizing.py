@@ -36,7 +36,9 @@ def renormalize(site: Site, normalizer: Normalizer, dry_run: bool = False) -> It
             _save(rows, normalizer)
         yield from moves
     if not dry_run:
-        Site.update(dictionary_use=use_of(normalizer)).where(Site.id == site.id).execute()
+        Site.update(dictionary_use=use_of(normalizer), subject_names=normalizer.new_subjects).where(
+            Site.id == site.id
+        ).execute()
 
 
 def _save(rows: dict[int, dict[str, Any]], normalizer: Normalizer) -> None:

@@ -3,8 +3,10 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from typing import Any, Self
 
+from peewee import DatabaseError
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, IgnoreRequest
@@ -19,12 +21,12 @@ from coursecrawl.crawling.frontier import Frontier, Urgency
 from coursecrawl.crawling.pages import Page
 from coursecrawl.crawling.process import FAILED_STAT
 from coursecrawl.crawling.report import logger, progress, summary
-from coursecrawl.crawling.run import CrawlRun
+from coursecrawl.crawling.run import CrawlRun, open_run
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.items import ResourceItem
-from coursecrawl.rules.loading import load_rule
 from coursecrawl.store.crawl_models import Outcome
+from coursecrawl.store.runs import alert_on_change
 from coursecrawl.text import did_you_mean
 
 SAVE_EVERY = 1.0
@@ -65,15 +67,12 @@ class GenericSpider(CrawlSpider):
             raise UserError("Say which site to crawl: scrapy crawl generic -a site=NAME")
         if (full := _SWITCH.get(str(kwargs.get("full", "")).lower())) is None:
             raise UserError(f"full={kwargs['full']} is not understood. Write full=1 to recheck every page.")
-        home = Home.locate(crawler.settings.get)
-        rule_file = load_rule(kwargs["site"], home)
-        client = SiteClient(crawler, rule_file.rule, kwargs.get("mirror"))
-        run = CrawlRun(home, rule_file, client, full)
+        run = open_run(Home.locate(crawler.settings.get), crawler, kwargs["site"], full, kwargs.get("mirror"))
         rules = [
             Rule(QueuedLinks(run.frontier, role), "parse_page", follow=True, errback="page_failed", name=role)  # type: ignore[arg-type]
             for role in _ROLES
         ]
-        spider = super().from_crawler(crawler, client=client, run=run, rules=rules)
+        spider = super().from_crawler(crawler, client=run.client, run=run, rules=rules)
         crawler.signals.connect(spider._idle, signals.spider_idle)
         crawler.signals.connect(spider._item_failed, signals.item_error)
         crawler.signals.connect(spider._item_dropped, signals.item_dropped)
@@ -82,7 +81,6 @@ class GenericSpider(CrawlSpider):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.closing_notes: list[str] = []
-        self.has_failed = False
         self._started = time.monotonic()
         self._ticker = create_looping_call(self._tick)
         self._stopping: asyncio.Task[None] | None = None
@@ -155,12 +153,15 @@ class GenericSpider(CrawlSpider):
         run = self.run
         if self._ticker.running:
             self._ticker.stop()
+        if not run.client.mirror:
+            with suppress(DatabaseError):
+                alert_on_change(run.home, run.site, run.record)
         run.release_lock()
         progress.end(run.site.name)
         text = summary(run.site.name, run.record, len(run.tally.unknown_values), time.monotonic() - self._started)
         text = "\n  ".join([text, *self.closing_notes])
         is_done = run.record.outcome in (Outcome.HEALTHY, Outcome.INCOMPLETE) and reason != "shutdown"
-        if is_done and not self.has_failed:
+        if is_done:
             logger.info(text)
         else:
             logger.error(text)

@@ -10,14 +10,15 @@ from coursecrawl.normalize.formats import read_format
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.normalize.queries import read_filter
 from coursecrawl.store.models import Resource, Site
-from coursecrawl.text import did_you_mean, shorten
+from coursecrawl.store.site_names import stored_site
+from coursecrawl.text import shorten
 
 
 def read_filters(home: Home, values: Mapping[str, Sequence[str]]) -> dict[str, tuple[Any, ...]]:
     """The arguments of a Query. A blank value, as an empty form field sends, filters nothing."""
     typed = {name: [text.strip() for text in texts if text.strip()] for name, texts in values.items()}
     sites = list(Site.select().order_by(Site.name))
-    chosen = [_site(name, sites) for name in typed.pop("sites", ())]
+    chosen = [stored_site(name) for name in typed.pop("sites", ())]
     read = {"sites": [site.name for site in chosen], "formats": list(map(_format, typed.pop("formats", ())))}
     if any(typed.values()):
         # What 初一 or "Year 4" means depends on the school system: take that of most of the sites in question.
@@ -26,15 +27,6 @@ def read_filters(home: Home, values: Mapping[str, Sequence[str]]) -> dict[str, t
         for name, texts in typed.items():
             read[name] = [value for text in texts for value in _values(normalizer, name.removesuffix("s"), text)]
     return {name: tuple(sorted(set(found))) for name, found in read.items()}
-
-
-def _site(name: str, sites: list[Site]) -> Site:
-    by_name = {former: site for site in sites for former in site.former_names} | {site.name: site for site in sites}
-    if name not in by_name:
-        crawled = [site.name for site in sites]
-        remedy = did_you_mean(name, crawled) or f" Crawled so far: {', '.join(crawled) or 'none'}."
-        raise UserError(f"No site named {shorten(name, 60)!r} has been crawled.{remedy}")
-    return by_name[name]
 
 
 def _format(text: str) -> str:

@@ -97,6 +97,10 @@ class Site(Table):
     """The end of a long Retry-After."""
     walked = BooleanField(default=False)
     """Whether a crawl has ever finished. Until then, all finds are backfill."""
+    alerted = TextField(default="")
+    """The unhealthy outcome that the operator was last told of, until the site recovers."""
+    subject_names = JsonField(default=dict)
+    """The names of the subjects that the rule's own dictionary adds."""
     on_hold = BooleanField(default=False)
     """Whether a run waits for an operator to accept or reject it."""
     baseline = JsonField(null=True)

@@ -11,29 +11,20 @@ from coursecrawl.rules.finding import available_rules
 from coursecrawl.rules.loading import RuleFile, load_rule
 from coursecrawl.store.locks import Busy, exclusive
 from coursecrawl.store.models import Site
-from coursecrawl.text import did_you_mean
+from coursecrawl.store.runs import site_lock_name
 
 
 class SiteBusy(UserError):
-    pass
+    """The site cannot be crawled just now, which says nothing about its health."""
 
 
 @contextmanager
 def site_lock(home: Home, name: str) -> Iterator[None]:
     try:
-        with exclusive(home, f"site-{name}", wait=False):
+        with exclusive(home, site_lock_name(name), wait=False):
             yield
     except Busy:
         raise SiteBusy(f"{name} is being crawled already. Wait for that crawl to end.") from None
-
-
-def stored_site(name: str) -> Site:
-    site: Site | None = Site.get_or_none(Site.name == name)
-    if site is None:
-        crawled = list(Site.select(Site.name).order_by(Site.name).scalars())
-        remedy = did_you_mean(name, crawled) or f" Crawled so far: {', '.join(crawled) or 'none'}."
-        raise UserError(f"No site named {name!r} has been crawled.{remedy}")
-    return site
 
 
 def find_or_adopt(rule_file: RuleFile, start_keys: Collection[int], home: Home) -> Site:

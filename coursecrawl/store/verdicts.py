@@ -58,11 +58,6 @@ def accept(site: Site, normalizer: Normalizer, now: int) -> None:
     site.on_hold = False
 
 
-def count_as_missed(site: Site) -> None:
-    """Take the 404s of the last run for real, although it was not healthy."""
-    KnownPage.update(misses=1).where(KnownPage.site == site, KnownPage.misses == 0, KnownPage.missing).execute()
-
-
 def reject(site: Site) -> None:
     _reopen(site, Resource.select(Resource.page_key).where(having(site, _WAITING)))
     swap_reasons(having(site, _WAITING), _WAITING, Withheld.REJECTED)

@@ -14,7 +14,8 @@ def up(migrator: Any, db: Any) -> None:
             url TEXT NOT NULL, language TEXT NOT NULL, timezone TEXT NOT NULL, school_system TEXT NOT NULL,
             id_seed TEXT NOT NULL UNIQUE, rule_file TEXT, start_keys TEXT NOT NULL, rule_digest TEXT NOT NULL,
             address_digest TEXT NOT NULL, site_wide TEXT NOT NULL, not_before BIGINT NOT NULL, dictionary_use TEXT,
-            walked BOOLEAN NOT NULL, on_hold BOOLEAN NOT NULL, baseline TEXT
+            walked BOOLEAN NOT NULL, alerted TEXT NOT NULL, subject_names TEXT NOT NULL,
+            on_hold BOOLEAN NOT NULL, baseline TEXT
         );
         CREATE TABLE resource (
             id {serial}, site_id INTEGER NOT NULL REFERENCES site (id), withheld INTEGER NOT NULL,

@@ -1,0 +1,16 @@
+"""Finding a crawled site by the name that a user typed."""
+
+from coursecrawl.errors import UserError
+from coursecrawl.store.models import Site
+from coursecrawl.text import did_you_mean, shorten
+
+
+def stored_site(name: str) -> Site:
+    """The site of that name, or that had it before."""
+    sites: list[Site] = list(Site.select().order_by(Site.name))
+    by_name = {former: site for site in sites for former in site.former_names} | {site.name: site for site in sites}
+    if name not in by_name:
+        crawled = [site.name for site in sites]
+        remedy = did_you_mean(name, crawled) or f" Crawled so far: {', '.join(crawled) or 'none'}."
+        raise UserError(f"No site named {shorten(name, 60)!r} has been crawled.{remedy}")
+    return by_name[name]
