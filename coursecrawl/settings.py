@@ -24,10 +24,12 @@ REMOTE_CONTROL_ENABLED = False
 DOWNLOAD_HANDLERS_BASE = dict.fromkeys(("http", "https"), "coursecrawl.crawling.handler.SiteDownloadHandler")
 DOWNLOADER_MIDDLEWARES_BASE = {
     "coursecrawl.crawling.gate.Gate": 100,
+    "coursecrawl.crawling.login.LoginMiddleware": 200,
+    "coursecrawl.crawling.browser.BrowserMiddleware": 300,
     "coursecrawl.crawling.backoff.Backoff": 550,
     "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
     "coursecrawl.crawling.gate.Redirects": 600,
-    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": 700,
+    "coursecrawl.crawling.cookies.Cookies": 700,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
 }
 SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
@@ -51,5 +53,12 @@ FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"
 LOG_FORMAT = "%(message)s"
 LOG_FORMATTER = "coursecrawl.crawling.logs.QuietLogFormatter"
-LOG_LEVELS = {"scrapy": "ERROR", "peewee": "WARNING", "protego": "WARNING", "asyncio": "WARNING", "apprise": "ERROR"}
+LOG_LEVELS = {
+    "scrapy": "ERROR",
+    "peewee": "WARNING",
+    "protego": "WARNING",
+    "asyncio": "WARNING",
+    "apprise": "ERROR",
+    "scrapy-playwright": "ERROR",
+}
 LOG_VERSIONS: list[str] = []

@@ -1,8 +1,10 @@
 """Small text helpers that every layer shares."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import pairwise
 
 # Not allowed in XML 1.0 or PostgreSQL text, or able to drive a terminal; and invisible spacing marks.
 _UNWANTED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
@@ -28,3 +30,14 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence, with a space in front, that offers the nearest known word; or nothing."""
     nearest = get_close_matches(word.lower(), list(known), n=1)
     return f" Did you mean {nearest[0]}?" if nearest else ""
+
+
+def comparable(text: str) -> str:
+    """The text without what a typist would not reproduce: spacing, character width and letter case."""
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def is_unlike(title: str, other: str) -> bool:
+    """Whether two titles share so little that one is not an edit of the other."""
+    first, second = set(pairwise(title.lower())), set(pairwise(other.lower()))
+    return title != other and len(first & second) <= 0.25 * min(len(first), len(second))

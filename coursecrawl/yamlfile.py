@@ -35,22 +35,22 @@ class Document:
     text: str
     data: Any = None
     lines: dict[Location, int] = field(default_factory=dict)
+    files: dict[Location, str] = field(default_factory=dict)
+    """For values that came from another file, its name."""
 
-    def line(self, location: Sequence[str | int]) -> int:
-        """The line of a value, or of the nearest thing that encloses it."""
+    def place(self, location: Sequence[str | int]) -> str:
+        """The file and line of a value, or of the nearest thing that encloses it."""
         location = tuple(location)
         while location and location not in self.lines:
             location = location[:-1]
-        return self.lines.get(location, 1)
-
-    def place(self, location: Sequence[str | int]) -> str:
-        return f"{self.name}:{self.line(location)}"
+        return f"{self.files.get(location, self.name)}:{self.lines.get(location, 1)}"
 
     def section(self, key: str) -> "Document":
         """The part under a top-level key, which keeps its lines in the whole file."""
         key = next((written for written in self.data or () if written.lower() == key), key)
         lines = {location[1:]: line for location, line in self.lines.items() if location[:1] == (key,)}
-        return Document(self.name, self.text, (self.data or {}).get(key), lines)
+        files = {location[1:]: name for location, name in self.files.items() if location[:1] == (key,)}
+        return Document(self.name, self.text, (self.data or {}).get(key), lines, files)
 
 
 def read_yaml(file: Traversable) -> Document:

@@ -14,4 +14,5 @@ fields:
   subject: {label: Departments}
   kind: {label: Resource Type}
   term: {label: As Taught In}   # "Fall 2013" is no date, so it is kept as text
+  video: {css: video, attr: data-setup, regex: 'https://www\.youtube\.com/embed/[\w-]+'}
   downloads: a.download-file

@@ -7,6 +7,7 @@ links:
   item: '/dianzijiaocai/(?:\w+/)*(?P<id>\d+)\.html$'
   follow: '/dianzijiaocai/(\w+/)*$'
   older: '/dianzijiaocai/(\w+/)*list_\d+_\d+\.html$'
+continues: {css: .pagelist, link_text: 下一页}
 fields:
   title: h1.mscctitle          # the first h1 is the logo, and every page has the same <title>
   published: address.msccaddress time

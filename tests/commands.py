@@ -26,12 +26,19 @@ class Result:
         return [json.loads(line) for line in self.out.splitlines()]
 
 
+def _stay_on_loopback(event, arguments):
+    if event in ("socket.getaddrinfo", "socket.gethostbyname") and arguments[0] not in ("127.0.0.1", "localhost", None):
+        os.write(2, f"Traceback: a look-up of {arguments[0]}\n".encode())
+        raise OSError("tests stay on loopback")
+
+
 def _main(argv, environment, folder, prepare):
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(ROOT)
     for descriptor, name in ((1, "out"), (2, "err")):
         os.dup2(os.open(Path(folder, name), os.O_WRONLY | os.O_CREAT), descriptor)
+    sys.addaudithook(_stay_on_loopback)
     if prepare:
         prepare()
     sys.argv = argv

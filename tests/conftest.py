@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from hypothesis import settings
 from kejian import Kejian
@@ -34,6 +36,11 @@ def home(make_home):
 @pytest.fixture
 def sqlite_home(home):
     return home
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not on the PATH")
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ COMMANDS = {
     "demo": ("demo", "Crawl three sample sites and show the result."),
     "check": ("check", "Validate a rule, and show what it takes from pages."),
     "schema": ("check", "Print the JSON Schema of rule files, for editors."),
+    "import": ("opml", "Write a rule for each feed in an OPML file."),
     "crawl": ("crawl", "Crawl sites and regenerate their feeds."),
     "export": ("export", "Print resources as JSON lines or CSV."),
     "review": ("review", "List values that no dictionary knows, and decide them."),
@@ -35,8 +36,8 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name][0]}"), cmd_name)
-        return command
+        members = vars(import_module(f"{__name__}.{COMMANDS[cmd_name][0]}")).values()
+        return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

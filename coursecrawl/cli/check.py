@@ -43,7 +43,7 @@ def check(site: str, pages: tuple[str, ...], as_json: bool, all_links: bool, mir
     for hint in _hints(rule_file):
         click.echo(hint, err=True)
     if not pages:
-        click.echo(f"Try it on a page: coursecrawl check {site} {rule_file.rule.start_urls[0].url}", err=True)
+        click.echo(f"Try it on a page: coursecrawl check {site} {rule_file.rule.starts[0].url}", err=True)
     for inspection in inspections:
         lines = _json_lines(inspection) if as_json else _text_lines(inspection, None if all_links else LINKS_SHOWN)
         click.echo("\n".join(lines))
@@ -80,6 +80,8 @@ def _text_lines(inspection: "Inspection", links_shown: int | None) -> Iterator[s
     if inspection.error or inspection.note:
         yield "  " + click.style(f"It {inspection.error}" if inspection.error else inspection.note, fg="yellow")
     for resource in inspection.resources or [{"raw": inspection.raw}]:
+        if len(inspection.resources) > 1:
+            yield f"\n  {'url':13} {resource['url']}"
         for name, value in resource["raw"].items():
             for number, text in enumerate(value if isinstance(value, list) else [shorten(one_line(value), 100)]):
                 yield f"  {'' if number else name:13} {text}"

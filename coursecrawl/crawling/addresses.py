@@ -1,15 +1,18 @@
 """What a URL is to a site: whether it is the site's own, which role it has, and what identifies it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from hashlib import blake2b
 from typing import NamedTuple
 
+from w3lib.encoding import resolve_encoding
 from w3lib.url import canonicalize_url
 
+from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import as_shown, host_of, resolve
-from coursecrawl.rules.model import Rule, Start
+from coursecrawl.rules.model import Rule
+from coursecrawl.rules.sources import Start, fill_url
 
 # Parameters that tell who is visiting, not what is visited.
 _VISITOR_PARAMETER = re.compile(
@@ -19,18 +22,30 @@ _VISITOR_PARAMETER = re.compile(
 
 
 class Role(StrEnum):
-    """In the order in which patterns are tried."""
-
     DENY = "deny"
     ITEM = "item"
     FOLLOW = "follow"
     OLDER = "older"
+    ROW = "row"
+    """A row of a listing or an entry of a feed that is a resource by itself, and is never fetched."""
+
+
+PATTERN_ORDER = (Role.DENY, Role.ITEM, Role.FOLLOW, Role.OLDER)
 
 
 class Target(NamedTuple):
     url: str
     role: Role
     key: int
+    post: str | None = None
+
+
+class StartPage(NamedTuple):
+    target: Target
+    set: dict[str, str]
+    entry: Start
+    values: dict[str, str]
+    """Those of the entry's values that this page stands for."""
 
 
 def key_of(identity: str) -> int:
@@ -45,20 +60,24 @@ def bare_host(host: str) -> str:
 class Addresses:
     def __init__(self, rule: Rule) -> None:
         self._legacy_encoding = "big5hkscs" if rule.language == "zh-Hant" else "gb18030"
-        self._patterns = [(role, pattern) for role in Role for pattern in getattr(rule.links, role)]
+        self._patterns = [(role, pattern) for role in PATTERN_ORDER for pattern in getattr(rule.links, role)]
         self._id_patterns = [pattern for pattern in rule.links.item if "id" in pattern.groups]
-        start_urls = [resolve(start.url, start.url) or start.url for start in rule.start_urls]
+        starts = list(_expanded(rule))
+        start_urls = [url for url, *_ in starts]
         self.home_url = start_urls[0]
         self._origin = "/".join(self.home_url.split("/", 3)[:3])
         self._hosts = {bare_host(host) for host in (*map(host_of, start_urls), *rule.hosts)}
         self._domains = tuple(host[1:] for host in rule.hosts if host.startswith("*."))
         self._former_hosts = {bare_host(host) for host in rule.former_hosts} - self._hosts
-        self.starts: dict[int, tuple[Target, Start]] = {}
-        for url, start in zip(start_urls, rule.start_urls, strict=True):
+        self.starts: dict[int, StartPage] = {}
+        for url, post, entry, values in starts:
             # Whatever the patterns say of it, a start URL is visited on every crawl.
-            role = Role.ITEM if self.role(url) is Role.ITEM else Role.FOLLOW
-            target = Target(url, role, self.page_key(url, role))
-            self.starts.setdefault(target.key, (target, start))
+            is_item = self.role(url) is Role.ITEM and not (rule.rows or rule.feeds or entry.placeholders())
+            role = Role.ITEM if is_item else Role.FOLLOW
+            target = Target(url, role, self.page_key(url, role, post), post)
+            self.starts.setdefault(target.key, StartPage(target, entry.set_for(values), entry, values))
+        if rule.login and rule.login.url:
+            self._hosts.add(bare_host(host_of(resolve(rule.login.url, rule.login.url) or rule.login.url)))
 
     def add_former_hosts(self, hosts: Iterable[str]) -> None:
         self._former_hosts |= {bare_host(host) for host in hosts if not self.owns(f"http://{host}/")}
@@ -100,16 +119,25 @@ class Addresses:
             return None
         return Target(url, role, self.page_key(url, role))
 
-    def page_key(self, url: str, role: Role) -> int:
-        canonical = self._canonical(url)
+    def later_page(self, href: str, base: str | None = None, post: str | None = None) -> Target | None:
+        """The page that the rule's paging leads to, whatever the patterns make of its address."""
+        url = resolve(href, base or href)
+        target = self.target(url, Role.OLDER) if url else None
+        return target and Target(target.url, Role.OLDER, self.page_key(target.url, Role.OLDER, post), post)
+
+    def page_key(self, url: str, role: Role, post: str | None = None) -> int:
+        canonical = self._canonical(url) + (f" {post}" if post else "")
         if role is Role.ITEM and "?" in canonical and (identifier := self._identifier(url)):
             # The id says which resource this is, so the rest of the query is noise.
             return key_of(f"{canonical.partition('?')[0]} {identifier}")
         return key_of(canonical)
 
-    def resource_key(self, url: str) -> int:
+    def resource_key(self, url: str, guid: str | None = None) -> int:
         identifier = self._identifier(url)
-        return key_of(f"id {identifier}" if identifier else self._canonical(url))
+        return key_of(f"id {identifier}" if identifier else f"guid {guid}" if guid else self._canonical(url))
+
+    def row_key(self, url: str, guid: str | None) -> int:
+        return key_of(f"row {self.resource_key(url, guid)}")
 
     def _identifier(self, url: str) -> str | None:
         for pattern in self._id_patterns:
@@ -128,6 +156,18 @@ class Addresses:
         if "?" in url or "%" in url or ";" in url:
             url = canonicalize_url(without_visitor(url), keep_fragments=True)
         return bare_host(url.partition("://")[2])
+
+
+def _expanded(rule: Rule) -> Iterator[tuple[str, str | None, Start, dict[str, str]]]:
+    """Each start page's URL and POST body, with its entry in the rule and the values that it takes from that."""
+    encoding, first_page = rule.encoding or "utf-8", {"page": str(rule.paging.first), "cursor": ""}
+    for entry in rule.starts:
+        for values in entry.combinations():
+            url = fill_url(entry.url, values | first_page, encoding)
+            resolved = resolve(url, url, resolve_encoding(encoding) or encoding)
+            if resolved is None:
+                raise UserError(f"The start URL {url} is no web address, or is too long.")
+            yield resolved, entry.body_for(values | first_page, encoding), entry, values
 
 
 def without_fragment(url: str) -> str:

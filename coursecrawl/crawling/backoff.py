@@ -8,10 +8,11 @@ from typing import Self
 
 from scrapy import Request, exceptions
 from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.http import Response, TextResponse
 
 from coursecrawl.crawling.client import client_of
 from coursecrawl.crawling.errors import explain, status_text
+from coursecrawl.extract.challenges import CAPTCHA, may_be_challenge
 from coursecrawl.extract.urls import host_of
 
 RETRIES = 2
@@ -59,7 +60,10 @@ class Backoff:
             return await self._failed(request, status_text(status), may_retry=True) or response
         if status == 403 and not request.meta.get("is_robots"):
             # One closed page is no reason to retry, but a run of them may mean that we are blocked.
-            await self._failed(request, f"{status_text(status)}: it blocks this crawler", may_retry=False)
+            is_challenge = isinstance(response, TextResponse) and may_be_challenge(response.text)
+            await self._failed(
+                request, CAPTCHA if is_challenge else f"{status_text(status)}: it blocks this crawler", may_retry=False
+            )
             return response
         host = self._hosts[host_of(request.url)]
         host.failing_since, host.failures, host.waits = None, 0, 0

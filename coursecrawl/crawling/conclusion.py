@@ -10,6 +10,7 @@ from coursecrawl.crawling import health
 from coursecrawl.crawling.addresses import Role
 from coursecrawl.crawling.pages import MISSES_UNTIL_GONE
 from coursecrawl.crawling.run import CrawlRun
+from coursecrawl.extract.challenges import CAPTCHA
 from coursecrawl.store import verdicts
 from coursecrawl.store.connection import writing
 from coursecrawl.store.crawl_models import Outcome
@@ -17,12 +18,16 @@ from coursecrawl.store.dictionary_use import add_use
 from coursecrawl.store.resources import update_listing_sets
 from coursecrawl.text import counted
 
+_RESOURCES = (Role.ITEM, Role.ROW)
+
 
 def conclude(run: CrawlRun) -> None:
     """Judge the run and record it. Any call after the first does nothing."""
     if run.record.outcome != Outcome.RUNNING:
         return
     _forget_traps(run)
+    for host, url in run.client.blocked_hosts.items():
+        run.tally.problem(f"asked for {host}, which was refused. If the page needs it, list it under hosts", url)
     run.save()
     try:
         if run.can_write:
@@ -45,13 +50,15 @@ def _settle(run: CrawlRun) -> None:
     site, record, now = run.site, run.record, int(time.time())
     record.outcome, record.cause = _verdict(run)
     record.finished = now
-    run.tally.counts["skipped"] = sum(p.role is Role.ITEM and not p.queued for p in run.frontier.pages.values())
+    run.tally.counts["skipped"] = sum(
+        p.productive and p.role in _RESOURCES and not p.queued for p in run.frontier.pages.values()
+    )
     # Finds that look abnormal wait for the spot checks that this run did not get to.
     deferred = not run.is_exhausted and run.needs_spot_checks()
     if record.outcome == Outcome.HELD:
         verdicts.hold(site)
     elif record.outcome == Outcome.FAILED:
-        for name in health.broken_fields(run.evidence(), run.baseline, run.client.rule.fields):
+        for name in health.broken_fields(run.evidence(), run.baseline, run.client.rule.field_names):
             for page in run.visits.resources.lacking[name]:
                 run.frontier.reopen(page)
         run.frontier.save()
@@ -103,18 +110,20 @@ def _verdict(run: CrawlRun) -> tuple[Outcome, str]:
         run.fatal
         or _unreachable(run)
         or health.garbled_text(evidence, run.baseline)
-        or health.broken_links(evidence, run.productive_listings)
+        or health.broken_links(evidence, run.productive_listings, "rows.each" if run.client.rule.rows else "links.item")
         or _broken_fields(run)
         or run.visits.traps.message()
         or _nothing_matches(run)
     )
     if cause:
-        return Outcome.FAILED, cause
+        return Outcome.FAILED, cause + (f" A page {CAPTCHA}." if run.visits.has_met_captcha else "")
     return (Outcome.HEALTHY, "") if run.is_exhausted else (Outcome.INCOMPLETE, _what_is_left(run))
 
 
 def _unreachable(run: CrawlRun) -> str | None:
     starts, failed = run.frontier.starts, run.visits.failed_starts
+    if run.client.rule.feeds and len(failed) < len(starts):
+        return None  # One bad feed costs only its own entries.
     for page, cause in failed.items():
         if len(failed) == len(starts) or page.fetched_at is not None:
             return f"{page.url} {cause}."
@@ -127,7 +136,7 @@ def _unreachable(run: CrawlRun) -> str | None:
 
 
 def _broken_fields(run: CrawlRun) -> str | None:
-    broken = health.broken_fields(run.evidence(), run.baseline, run.client.rule.fields)
+    broken = health.broken_fields(run.evidence(), run.baseline, run.client.rule.field_names)
     if not broken:
         return None
     example = next((pages[0].url for name in broken if (pages := run.visits.resources.lacking[name])), "URL")
@@ -139,14 +148,18 @@ def _broken_fields(run: CrawlRun) -> str | None:
 
 
 def _nothing_matches(run: CrawlRun) -> str | None:
-    pages = run.frontier.pages.values()
-    if not run.is_exhausted or any(page.productive for page in pages if page.role is Role.ITEM):
+    rule = run.client.rule
+    items = [page for page in run.frontier.pages.values() if page.role in _RESOURCES]
+    if not run.is_exhausted or any(page.productive for page in items) or (rule.feeds and not items):
         return None
-    items = [page for page in pages if page.role is Role.ITEM]
-    check = f"`coursecrawl check {run.site.name} {items[0].url if items else run.site.url}`"
-    if not items:
-        return f"no link matches links.item. See how the rule sorts the links with {check}."
-    return f"none of the {counted(len(items), 'page')} that links.item matches gave a resource. See why with {check}."
+    check = f"`coursecrawl check {run.site.name} {items[0].url if items and not rule.rows else run.site.url}`"
+    if items:
+        return f"none of the {counted(len(items), 'page')} or rows found gave a resource. See why with {check}."
+    nothing = "rows.each finds no row" if rule.rows else "no link matches links.item"
+    scripts = (
+        "" if rule.javascript else " If scripts build the page, read their JSON with rows, or set `javascript: true`."
+    )
+    return f"{nothing}. See what the rule makes of the page with {check}.{scripts}"
 
 
 def _what_is_left(run: CrawlRun) -> str:

@@ -5,10 +5,10 @@ from typing import Any, Self, TypeVar
 
 from scrapy import Spider
 from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.http import Response, TextResponse
 
 from coursecrawl.crawling.client import SiteClient
-from coursecrawl.crawling.errors import NotFetched, explain, status_text
+from coursecrawl.crawling.errors import NotFetched, explain, refuse_unless_usable
 from coursecrawl.crawling.process import new_process, run_crawlers
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
@@ -51,14 +51,13 @@ def run_errand(home: Home, rule: Rule, job: Callable[[SiteClient], Awaitable[T]]
     return result
 
 
-async def fetch_page(client: SiteClient, url: str) -> Response:
+async def fetch_page(client: SiteClient, url: str, post: str | None = None) -> Response:
     """The page, or NotFetched with the reason in words."""
     try:
-        response = await client.fetch(url)
+        response = await client.fetch_page(url, post=post)
     except UserError:
         raise
     except Exception as error:
         raise NotFetched(explain(error)) from None
-    if response.status != 200:
-        raise NotFetched(status_text(response.status))
+    refuse_unless_usable(response, response.text if isinstance(response, TextResponse) else "")
     return response

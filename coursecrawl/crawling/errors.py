@@ -4,8 +4,12 @@ from http import HTTPStatus
 
 from scrapy import exceptions
 from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
 
+from coursecrawl.extract.challenges import CAPTCHA, has_challenge_title, may_be_challenge
 from coursecrawl.text import one_line, shorten
+
+TOO_LARGE = "is larger than the size limit"
 
 
 class NotFetched(IgnoreRequest):
@@ -17,7 +21,10 @@ class Forbidden(NotFetched):
 
 
 class OffSite(NotFetched):
-    pass
+    def __init__(self, host: str, is_redirect: bool) -> None:
+        where = f"redirects to {host}, which is" if is_redirect else "is"
+        super().__init__(f"{where} off the site. If {host} belongs to the site, list it under hosts")
+        self.is_redirect = is_redirect
 
 
 class Abandoned(NotFetched):
@@ -31,6 +38,14 @@ class Dropped(NotFetched):
 def status_text(status: int) -> str:
     phrase = next((known.phrase for known in HTTPStatus if known == status), "")
     return f"answered {status} {phrase}".rstrip()
+
+
+def refuse_unless_usable(response: Response, source: str) -> None:
+    is_ok = response.status in (200, 203)
+    if has_challenge_title(source) or (not is_ok and ("cf-mitigated" in response.headers or may_be_challenge(source))):
+        raise NotFetched(CAPTCHA)
+    if not is_ok:
+        raise NotFetched(status_text(response.status))
 
 
 def explain(error: BaseException) -> str:
@@ -48,7 +63,7 @@ def explain(error: BaseException) -> str:
     if "max redirections" in detail:
         return "redirects in a circle"
     if "max size" in detail.lower() or "maxsize" in detail.lower():
-        return "is larger than the size limit"
+        return TOO_LARGE
     if isinstance(error, exceptions.DownloadFailedError | exceptions.ResponseDataLossError):
         return "broke off the connection"
     return f"could not be fetched ({shorten(detail, 200) or type(error).__name__})"

@@ -1,5 +1,6 @@
 """Which pages a run fetches, and in what order."""
 
+import math
 from collections.abc import Iterable
 from enum import IntEnum
 
@@ -13,13 +14,14 @@ from coursecrawl.store.models import Site
 
 class Urgency(IntEnum):
     STRAY = -1
-    """A later page met outside its listing, which should get the chance to claim it first."""
+    """A page met outside its listing, which should get the chance to claim it or give its row first."""
     USUAL = 0
     START = 1
 
 
 class Frontier:
-    def __init__(self, site: Site, run: Run, addresses: Addresses) -> None:
+    def __init__(self, site: Site, run: Run, addresses: Addresses, max_depth: int | None) -> None:
+        self._max_depth = math.inf if max_depth is None else max_depth
         self.site = site
         self.run = run
         self.now: int = run.started
@@ -29,12 +31,9 @@ class Frontier:
         self._unsaved: dict[int, Page] = {}
         self._forgotten: list[int] = []
 
-    def seed(self, full: bool) -> list[tuple[Page, Urgency]]:
+    def seed(self) -> list[tuple[Page, Urgency]]:
         """The start URLs, then what earlier runs left undone, then the listings that have waited longest."""
-        if full:
-            for page in self.pages.values():
-                self.reopen(page)
-        starts = [self.admit(target, None) for target, _ in self.starts.values()]
+        starts = [self.admit(start.target, None) for start in self.starts.values()]
         undone = sorted((page for page in self.pages.values() if page.pending), key=lambda page: page.failures)
         listings = [
             page for page in self.pages.values() if page.role is Role.FOLLOW and page.misses < MISSES_UNTIL_GONE
@@ -43,7 +42,7 @@ class Frontier:
         seeds = []
         for pages, urgency in ((starts, Urgency.START), (undone, Urgency.USUAL), (listings, Urgency.USUAL)):
             for page in pages:
-                if not page.queued:
+                if self.may_queue(page):
                     page.queued = True
                     seeds.append((page, urgency))
         return seeds
@@ -56,11 +55,19 @@ class Frontier:
             backfill = parent is None or not self.site.walked or (parent.backfill and parent.fetched_at is None)
             depth = parent.depth + 1 if parent else 0
             page = Page(target.key, target.url, target.role, True, backfill, depth, self.now, self.run.id)
+            if target.post is not None:
+                page.note(post=target.post)
             self.pages[page.key] = self._unsaved[page.key] = page
+        elif page.depth > (depth := parent.depth + 1 if parent else 0):
+            page.depth = depth
+            self._unsaved[page.key] = page
         return page
 
+    def may_queue(self, page: Page) -> bool:
+        return not page.queued and page.depth <= self._max_depth and page.role is not Role.ROW
+
     def queue(self, page: Page, urgency: Urgency = Urgency.USUAL) -> None:
-        if not page.queued:
+        if self.may_queue(page):
             page.queued = True
             self._ready[page.role].append((page, urgency))
 
@@ -72,7 +79,8 @@ class Frontier:
         return ready
 
     def due(self, until_next_run: int) -> list[Page]:
-        return [page for page in self.pages.values() if not page.queued and page.is_due(self.now, until_next_run)]
+        due = (page for page in self.pages.values() if page.is_due(self.now, until_next_run))
+        return [page for page in due if self.may_queue(page) and not page.is_turned_to]
 
     def changed(self, page: Page) -> None:
         self._unsaved[page.key] = page

@@ -38,14 +38,15 @@ class Gate:
     async def process_request(self, request: Request) -> None:
         url, meta = request.url, request.meta
         if not self._client.addresses.owns(url):
-            remedy = f"If {host_of(url)} belongs to the site, list it under hosts"
-            raise OffSite(f"{'redirects to ' + url if 'redirect_urls' in meta else 'is'} off the site. {remedy}")
+            raise OffSite(host_of(url), "redirect_urls" in meta)
         if "page" in meta:
             self._client.before_page(request)
         meta.setdefault("download_timeout", self._timeout)
         for name, value in self._headers:
             request.headers.setdefault(name, value)
-        if self._obeys_robots and not meta.get("is_robots"):
+        is_bounced = "redirect_urls" in meta and self._client.is_login_page(url)
+        # Logging in is the operator's own act, and sites forbid their login pages only to keep them out of indexes.
+        if self._obeys_robots and not (meta.get("is_robots") or meta.get("is_login") or is_bounced):
             origin = url[: url.index("/", 8)]
             if origin not in self._robots:
                 self._robots[origin] = asyncio.create_task(self._read_robots(origin))
@@ -90,7 +91,9 @@ class Redirects(RedirectMiddleware):
     def _redirect(self, redirected: Request, request: Request, reason: str | int) -> Request:
         url = resolve(redirected.url, request.url)
         if url is None:
-            raise OffSite("redirects to something that is no web page")
+            raise NotFetched("redirects to something that is no web page")
+        if request.meta.get("is_login") and redirected.body and host_of(url) != host_of(request.url):
+            raise NotFetched("would pass the password on to another host")
         redirected = redirected.replace(url=url)
         for validator in ("If-None-Match", "If-Modified-Since"):
             redirected.headers.pop(validator, None)

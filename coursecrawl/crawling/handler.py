@@ -29,7 +29,7 @@ class SiteDownloadHandler(HTTP11DownloadHandler):
             raise Abandoned(client.dead_hosts[host]) if host in client.dead_hosts else Dropped()
         request.meta["departed"] = time.monotonic()
         if client.mirror is None:
-            return await super().download_request(request)
+            return await super().download_request(client.secrets.attached_to(request) if client.secrets else request)
         return await self._download_from_mirror(request, client.mirror)
 
     async def _download_from_mirror(self, request: Request, mirror: str) -> Response:

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any
 
 from coursecrawl.items import Raw
-from coursecrawl.text import counted
+from coursecrawl.text import counted, is_unlike
 
 # Fewer pages than this prove nothing about a rate. They are kept, and judged with those of the next runs.
 ENOUGH_PAGES = 10
@@ -94,11 +93,11 @@ def broken_fields(evidence: Evidence, baseline: Baseline, fields: Iterable[str])
     return broken
 
 
-def broken_links(evidence: Evidence, productive_listings: int) -> str | None:
+def broken_links(evidence: Evidence, productive_listings: int, what: str) -> str | None:
     emptied = evidence["emptied"]
     if emptied * 2 > evidence["listings"] and emptied >= min(ENOUGH_SIGNS, productive_listings):
         return (
-            f"links.item no longer matches anything on {counted(emptied, 'listing')} where it used to. "
+            f"{what} no longer matches anything on {counted(emptied, 'listing')} where it used to. "
             "The site may have been redesigned or parked; `coursecrawl check` shows how the rule sorts a page's links."
         )
     return None
@@ -136,5 +135,4 @@ def is_something_else(before: Raw, now: Raw) -> bool:
     """Whether a page is another resource altogether, rather than an edited one."""
     if before.get("description") and before.get("description") == now.get("description"):
         return False
-    old, new = (set(pairwise(title)) for title in (before["title"].lower(), now["title"].lower()))
-    return before["title"] != now["title"] and len(old & new) <= 0.25 * min(len(old), len(new))
+    return is_unlike(before["title"], now["title"])

@@ -1,24 +1,28 @@
 """What a rule makes of single pages, for `check` and the web preview."""
 
+import asyncio
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import HtmlResponse, Response, XmlResponse
 
 from coursecrawl.crawling.addresses import Addresses, Role, without_fragment
 from coursecrawl.crawling.client import SiteClient
-from coursecrawl.crawling.documents import page_of
+from coursecrawl.crawling.documents import document_of
 from coursecrawl.crawling.errand import fetch_page, run_errand
 from coursecrawl.crawling.errors import NotFetched
 from coursecrawl.crawling.links import anchors
+from coursecrawl.crawling.rows import RowSource
 from coursecrawl.errors import UserError
 from coursecrawl.extract.cleaning import cleaned
-from coursecrawl.extract.fields import FieldReader
+from coursecrawl.extract.fields import find_links
 from coursecrawl.extract.garbling import is_garbled
 from coursecrawl.extract.page import HtmlPage
+from coursecrawl.extract.resource import Fetch, ResourceExtractor, fetch_nothing
+from coursecrawl.extract.scopes import Document, scope_of
 from coursecrawl.extract.urls import resolve
 from coursecrawl.home import Home
 from coursecrawl.items import Raw
@@ -30,6 +34,7 @@ from coursecrawl.store.sites import normalizer_for_rule
 from coursecrawl.text import one_line
 
 UNMATCHED, OFF_SITE = "unmatched", "off-site"
+_LISTING = "This is a listing: its links are followed, and it gives no resource itself."
 
 
 @dataclass
@@ -54,10 +59,13 @@ def inspect_pages(home: Home, rule_file: RuleFile, pages: Sequence[str], mirror:
     """Read each URL or saved file as a crawl would."""
     inspector = _Inspector(home, rule_file)
     if not any(map(is_address, pages)):
-        return [inspector.of_file(page) for page in pages]
+        return [asyncio.run(inspector.of_file(page)) for page in pages]
 
     async def job(client: SiteClient) -> list[Inspection]:
-        return [await inspector.of_url(page, client) if is_address(page) else inspector.of_file(page) for page in pages]
+        return [
+            await inspector.of_url(page, client) if is_address(page) else await inspector.of_file(page)
+            for page in pages
+        ]
 
     return run_errand(home, rule_file.rule, job, mirror)
 
@@ -70,58 +78,97 @@ def read_saved_page(name: str, url: str) -> Response:
         raise UserError(f"Cannot read {name}: {error.strerror}. Give a saved page, or a URL with http(s)://") from None
     if len(content) > DOWNLOAD_MAXSIZE:
         raise UserError(f"{name} is larger than a page may be ({DOWNLOAD_MAXSIZE >> 20} MB).")
-    return HtmlResponse(url, body=content)
+    kind = XmlResponse if content.lstrip().startswith(b"<?xml") or name.lower().endswith(".xml") else HtmlResponse
+    return kind(url, body=content)
 
 
 class _Inspector:
     def __init__(self, home: Home, rule_file: RuleFile) -> None:
         self._rule = rule_file.rule
         self._addresses = Addresses(self._rule)
-        self._fields = FieldReader(self._rule.fields)
+        self._extractor = ResourceExtractor(self._rule)
+        self._rows = RowSource(self._rule, self._addresses)
         self._normalizer = normalizer_for_rule(rule_file, home)
         self._site_wide = _stored_site_wide(home, rule_file.site)
 
-    def of_file(self, name: str) -> Inspection:
+    async def of_file(self, name: str) -> Inspection:
+        """A saved page has no address, so it is a listing if it has rows, and otherwise a resource's page."""
         response = read_saved_page(name, self._addresses.home_url)
-        html = page_of(response, self._rule)
-        assert html is not None
-        # A saved page has no address, unless it declares one.
-        canonical = html.tree.css_first("link[rel=canonical][href]")
-        declared = html.absolute(canonical.attrs.get("href") or "") if canonical else None
+        document = document_of(response, self._rule)
+        assert document is not None
+        canonical = document.tree.css_first("link[rel=canonical][href]") if isinstance(document, HtmlPage) else None
+        declared = document.absolute(canonical.attrs.get("href") or "") if canonical else None
         if declared and self._addresses.owns(declared):
-            html = HtmlPage(declared, html.source, html.encoding)
-        return self._read(Inspection(name), html, Role.ITEM)
+            document = HtmlPage(declared, document.source, document.encoding)
+        is_detail = self._rule.fields and isinstance(document, HtmlPage) and not document.is_data
+        if self._rule.feeds:
+            is_listing = not is_detail
+        else:
+            is_listing = bool(self._rule.rows and (not is_detail or self._rows.rows(response, document)))
+        if is_listing:
+            return self._listing(Inspection(name), response, document)
+        return await self._resource_page(Inspection(name), document, fetch_nothing)
 
     async def of_url(self, typed: str, client: SiteClient) -> Inspection:
-        url = resolve(typed, typed)
+        inspection, starts = Inspection(typed), self._addresses.starts.values()
+        url = resolve(typed, typed, self._rule.encoding or "utf-8")
+        start = next((start.target for start in starts if typed == start.entry.url or url == start.target.url), None)
         try:
             if url is None:
                 raise NotFetched("is no web address")
-            html = page_of(await fetch_page(client, without_fragment(url)), self._rule)
-            if html is None:
+            response = await fetch_page(client, *((start.url, start.post) if start else (without_fragment(url),)))
+            document = document_of(response, self._rule)
+            role = start.role if start else self._addresses.role(response.url)
+            has_unnamed_details = self._rule.fields and not self._rule.links.item
+            if document is None and not self._rule.feeds:
                 raise NotFetched("is a file, not a page")
+            if document and (role is Role.ITEM or (role is None and has_unnamed_details)):
+                return await self._resource_page(inspection, document, client.fetch_part)
         except NotFetched as error:
             return Inspection(typed, error=f"{error}.")
-        is_start = self._addresses.page_key(url, Role.FOLLOW) in self._addresses.starts
-        return self._read(
-            Inspection(typed), html, self._addresses.role(html.url) or (Role.FOLLOW if is_start else None)
-        )
-
-    def _read(self, inspection: Inspection, html: HtmlPage, role: Role | None) -> Inspection:
-        inspection.links = self._sorted_links(html)
-        if role in (Role.FOLLOW, Role.OLDER):
-            inspection.note = "This is a listing: its links are followed, and it gives no resource itself."
+        if document and role in (None, Role.DENY) and not (self._rule.rows or self._rule.feeds):
+            await self._resource_page(inspection, document, fetch_nothing)
+            inspection.note, inspection.resources = (
+                "links.item does not match this address, so a crawl would not store it.",
+                [],
+            )
             return inspection
-        raw = inspection.raw = cleaned(self._fields.read_page(html, self._site_wide))
+        return self._listing(inspection, response, document)
+
+    def _listing(self, inspection: Inspection, response: Response, document: Document | None) -> Inspection:
+        inspection.links = self._sorted_links(document) if document and not self._rule.feeds else {}
+        try:
+            rows = self._rows.rows(response, document)
+        except NotFetched as error:
+            return Inspection(inspection.page, error=f"{error}.")
+        inspection.resources = [
+            self._resource(row.link or response.url, cleaned(row.raw)) for row in rows if "title" in row.raw
+        ]
+        wanted = self._rule.rows.fields if self._rule.rows else ()
+        inspection.empty = [name for name in wanted if not any(name in row.raw for row in rows)]
+        if details := [target.url for target in map(self._rows.detail_page, rows) if target]:
+            inspection.links["item"] = details
+        if document and self._rule.paging.next:
+            inspection.links["next"] = find_links(self._rule.paging.next, scope_of(document))[:1]
+        if self._rule.feeds and not rows:
+            inspection.note = "This is a feed, but it has no entries."
+        elif not inspection.resources:
+            inspection.note = "No row with a title was found." if self._rule.rows else _LISTING
+        return inspection
+
+    async def _resource_page(self, inspection: Inspection, document: Document, fetch: Fetch) -> Inspection:
+        reading = await self._extractor.read(document, fetch, None, self._site_wide)
+        raw = inspection.raw = cleaned(reading.raw)
+        inspection.links = self._sorted_links(document) | ({"further": reading.fetched} if reading.fetched else {})
         inspection.empty = [name for name in self._rule.fields if name not in raw]
-        if role is not Role.ITEM:
-            inspection.note = "links.item does not lead to this address, so a crawl would not store it."
-        elif "title" not in raw:
-            inspection.note = "No title was found, so this page is no resource."
-        elif is_garbled(raw["title"], html.encoding):
-            inspection.note = f"Read as {html.encoding}, the text is garbled. Name the right `encoding` in the rule."
+        if "title" not in raw:
+            inspection.note = "No title was found, so this page is no resource unless its row has one."
+        elif is_garbled(raw["title"], document.encoding):
+            inspection.note = (
+                f"Read as {document.encoding}, the text is garbled. Name the right `encoding` in the rule."
+            )
         else:
-            inspection.resources.append(self._resource(html.url, raw))
+            inspection.resources.append(self._resource(document.url, raw))
         return inspection
 
     def _resource(self, url: str, raw: Raw) -> dict[str, Any]:
@@ -130,7 +177,7 @@ class _Inspector:
         texts = {"url": url, "title": one_line(raw["title"]), "description": raw.get("description", "")}
         return texts | normalized | {"downloads": raw.get("downloads", []), "raw": raw}
 
-    def _sorted_links(self, html: HtmlPage) -> dict[str, list[str]]:
+    def _sorted_links(self, html: Document) -> dict[str, list[str]]:
         links: dict[str, list[str]] = {}
         urls = (html.absolute(href) for href, _ in anchors(html))
         for url in dict.fromkeys(self._addresses.current(without_fragment(url)) for url in urls if url):

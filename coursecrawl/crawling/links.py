@@ -4,13 +4,15 @@ Nearly every link on a page has been met before, so each distinct href is resolv
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from coursecrawl.crawling.addresses import Addresses, Role, Target
 from coursecrawl.extract.page import HtmlPage
+from coursecrawl.extract.scopes import Document
+from coursecrawl.extract.xml import XmlPage
 
 MAX_REMEMBERED = 300_000
 
@@ -23,8 +25,10 @@ class PageLink(NamedTuple):
     node: LexborNode | None
 
 
-def anchors(page: HtmlPage) -> list[tuple[str, LexborNode]]:
+def anchors(page: Document) -> Sequence[tuple[str, LexborNode | None]]:
     """Each href, or frame's src, with its element."""
+    if isinstance(page, XmlPage):
+        return [(href, None) for href in page.hrefs()]
     tags = page.tree.tags
     found = [(href, node) for node in tags("a") + tags("area") if (href := node.attrs.get("href"))]
     return found + [(src, node) for node in tags("frame") + tags("iframe") if (src := node.attrs.get("src"))]
@@ -36,14 +40,21 @@ class LinkSorter:
         self._known: dict[tuple[str, str], dict[str, Target | None]] = {}
         self._remembered = 0
 
-    def all_links(self, page: HtmlPage) -> list[PageLink]:
+    def all_links(self, page: Document) -> list[PageLink]:
+        if isinstance(page, XmlPage) and page.root.tag == "sitemapindex":
+            urls = filter(None, map(page.absolute, page.hrefs()))
+            return [
+                PageLink(target._replace(role=Role.FOLLOW), None)
+                for url in urls
+                if (target := self._addresses.later_page(url))
+            ]
         links = [PageLink(target, node) for target, node in self._sorted(page, only_unseen=False)]
-        return links or self._refresh_link(page)
+        return links or (self._refresh_link(page) if isinstance(page, HtmlPage) else [])
 
-    def unseen_targets(self, page: HtmlPage) -> list[Target]:
+    def unseen_targets(self, page: Document) -> list[Target]:
         return [target for target, _ in self._sorted(page, only_unseen=True)]
 
-    def _sorted(self, page: HtmlPage, only_unseen: bool) -> Iterator[tuple[Target, LexborNode]]:
+    def _sorted(self, page: Document, only_unseen: bool) -> Iterator[tuple[Target, LexborNode | None]]:
         if self._remembered > MAX_REMEMBERED:
             self._known.clear()
             self._remembered = 0

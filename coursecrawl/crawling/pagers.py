@@ -13,8 +13,11 @@ _NUMBER = re.compile(r"(\d+)")
 
 
 class Pager:
-    def __init__(self, links: Iterable[PageLink]) -> None:
+    def __init__(self, links: Iterable[PageLink], turned_to: Target | None = None) -> None:
+        """`turned_to` is the next page by the rule's paging, which overrules any guess."""
         self._links = [(link.target, _text(link)) for link in links if link.target.role is not Role.ITEM]
+        if turned_to:
+            self._links.insert(0, (turned_to, "next"))
 
     def next_page(self, visited: Container[int]) -> Target | None:
         """`visited` are the pages that a walk has behind it, this one included."""

@@ -43,9 +43,28 @@ class Page:
     """For an item, the keys of the start URLs whose listings show it."""
     walked: dict[str, Any] | None = None
     """For a listing's first page, the record of its last completed walk."""
+    details: dict[str, Any] | None = None
+    """What only some pages have.
+
+    post: the body to send. number: its {page}. read_through: all its later pages are to be read.
+    row, guid, digest: what its row says. owner, shown_on: the listing, and the page of it, that has the row.
+    """
 
     queued: bool = field(default=False, init=False)
     """Whether this run has taken it up."""
+
+    def detail(self, name: str, default: Any = None) -> Any:
+        return self.details.get(name, default) if self.details else default
+
+    def note(self, **details: Any) -> None:
+        self.details = {
+            name: value for name, value in {**(self.details or {}), **details}.items() if value is not None
+        } or None
+
+    @property
+    def is_turned_to(self) -> bool:
+        """Whether the rule's paging made it, rather than a link."""
+        return self.detail("number") is not None
 
     def is_due(self, now: int, until_next_run: int) -> bool:
         """Each page has its own day in the cycle, which spreads the rechecks of a site that was crawled in one go."""
@@ -67,6 +86,7 @@ def load_pages(site: Site) -> dict[int, Page]:
         page.role = Role(page.role)
         page.claims = KnownPage.claims.python_value(page.claims)
         page.walked = KnownPage.walked.python_value(page.walked)
+        page.details = KnownPage.details.python_value(page.details)
         pages[page.key] = page
     return pages
 

@@ -1,6 +1,6 @@
 """Carrying pages and resources over to an edited rule, so that every resource keeps its id."""
 
-from coursecrawl.crawling.addresses import Addresses, Role
+from coursecrawl.crawling.addresses import Addresses, Role, Target
 from coursecrawl.crawling.pages import Page, load_pages, save_pages
 from coursecrawl.store.bulk import update_rows
 from coursecrawl.store.crawl_models import Change, KnownPage
@@ -25,9 +25,8 @@ def _rekey_pages(before: dict[int, Page], addresses: Addresses) -> dict[int, Pag
     after: dict[int, Page] = {}
     for former_key, page in before.items():
         url = addresses.current(page.url)
-        start = addresses.starts.get(addresses.page_key(url, page.role))
-        if target := start[0] if start else addresses.target(url):
-            page.url, page.role, page.key = target
+        if target := _target_now(page, url, addresses):
+            page.url, page.role, page.key, _ = target
             moved[former_key] = after.setdefault(page.key, page)
 
     def translated(keys: list[int]) -> list[int]:
@@ -36,9 +35,24 @@ def _rekey_pages(before: dict[int, Page], addresses: Addresses) -> dict[int, Pag
     for page in after.values():
         page.listing = moved[page.listing].key if page.listing in moved else None
         page.claims = page.claims and translated(page.claims)
+        page.note(**{name: moved[key].key for name in ("owner", "shown_on") if (key := page.detail(name)) in moved})
+        if page.role is Role.FOLLOW:
+            # Its links may now lead to more, or to pages that were dropped here.
+            page.etag = page.last_modified = None
         if page.walked:
             page.walked["seen"] = translated(page.walked["seen"])
     return moved
+
+
+def _target_now(page: Page, url: str, addresses: Addresses) -> Target | None:
+    if page.role is Role.ROW:
+        return Target(url, Role.ROW, addresses.row_key(url, page.detail("guid")))
+    if start := addresses.starts.get(addresses.page_key(url, page.role, page.detail("post"))):
+        return start.target
+    if page.is_turned_to:
+        return addresses.later_page(url, post=page.detail("post"))
+    # Its row made it a resource's page, with no pattern.
+    return addresses.target(url, Role.ITEM if page.detail("row") else None)
 
 
 def _rekey_resources(site: Site, pages: dict[int, Page], addresses: Addresses) -> None:
@@ -49,10 +63,10 @@ def _rekey_resources(site: Site, pages: dict[int, Page], addresses: Addresses) -
     for before in resources:
         url = addresses.current(before["url"])
         page = pages.get(before["page_key"])
-        address = page.url if page else url
-        page_key = addresses.page_key(address, Role.ITEM)
+        page_key = page.key if page else addresses.page_key(url, Role.ITEM)
+        own_key = addresses.resource_key(page.url, page.detail("guid")) if page else addresses.resource_key(url)
         # Where two resources now claim one key, the younger is known by its page.
-        key = next((key for key in (addresses.resource_key(address), page_key) if key not in taken), before["id"])
+        key = next((key for key in (own_key, page_key) if key not in taken), before["id"])
         taken.add(key)
         after = before | {"key": key, "page_key": page_key, "url": url}
         if after != before:

@@ -3,16 +3,17 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from coursecrawl.crawling.addresses import Role
 from coursecrawl.crawling.client import SiteClient
-from coursecrawl.crawling.documents import page_of
+from coursecrawl.crawling.documents import document_of
 from coursecrawl.crawling.errors import NotFetched, status_text
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.pages import Page
 from coursecrawl.crawling.site_wide import SiteWide
 from coursecrawl.crawling.tally import Tally
-from coursecrawl.extract.fields import FieldReader
 from coursecrawl.extract.garbling import is_garbled
-from coursecrawl.extract.page import HtmlPage
+from coursecrawl.extract.resource import Reading, ResourceExtractor
+from coursecrawl.extract.scopes import Document
 from coursecrawl.items import Raw, ResourceItem
 from coursecrawl.store.models import Resource
 from coursecrawl.text import one_line, printable
@@ -25,8 +26,9 @@ class ResourceReader:
         self._client = client
         self._frontier = frontier
         self._tally = tally
-        self._fields = FieldReader(client.rule.fields)
-        self.site_wide = SiteWide(frontier.site, client.rule.fields)
+        self._extractor = ResourceExtractor(client.rule)
+        self._field_names = client.rule.field_names
+        self.site_wide = SiteWide(frontier.site, self._field_names)
         stored = Resource.select(Resource.key, Resource.page_key).where(Resource.site == frontier.site)
         self._holders: dict[int, int] = dict(stored.tuples().iterator())
         """The page that each resource key belongs to."""
@@ -35,32 +37,41 @@ class ResourceReader:
         self.lacking: defaultdict[str, list[Page]] = defaultdict(list)
         """For each of the rule's fields, the pages on which it found nothing."""
 
-    def fields_of(self, page: Page, html: HtmlPage | None, counts: bool) -> Raw | None:
-        """The page's fields, if it is a resource. `counts` says whether it is evidence of the site's health."""
-        raw = self._fields.read_page(html, self.site_wide.values) if html else {}
+    async def read(self, page: Page, document: Document | None) -> Reading:
+        row = page.detail("row")
+        if document is None:
+            # The row's link leads to a file.
+            return Reading({"downloads": [page.url]} | row if row else {}, [], [])
+        return await self._extractor.read(document, self._client.fetch_part, row, self.site_wide.values)
+
+    def is_resource(self, page: Page, raw: Raw, encoding: str, counts: bool) -> bool:
+        """`counts` says whether the page is evidence of the site's health."""
         title, evidence = raw.get("title"), self._tally.evidence
-        garbled = bool(html and title and is_garbled(title, html.encoding))
+        garbled = bool(title and is_garbled(title, encoding))
         if counts:
             evidence.update(read=1, texts=bool(title), garbled=garbled)
             evidence.update(f"filled:{name}" for name in raw if title)
         if garbled:
             raise NotFetched("has garbled text, and was not stored")
-        for name in self._client.rule.fields if title else ["title"]:
+        for name in self._field_names if title else ["title"]:
             if name not in raw:
                 self.lacking[name].append(page)
-        if not title:
-            return None
-        self.site_wide.count(raw)
-        return raw
+        if title and page.role is Role.ITEM:
+            self.site_wide.count(raw)
+        return bool(title)
 
     async def identify(self, page: Page, url: str, raw: Raw, came_from: Page) -> ResourceItem | None:
         """The item with its key; None if it is another page's resource under a second address."""
-        key = self._client.addresses.resource_key(page.url)
+        key = self._client.addresses.resource_key(page.url, page.detail("guid"))
         title = self._titles[page.key] = _title_hash(raw)
         if came_from is not page and key not in self._holders:
             self._move(came_from, key)
         holder = self._frontier.pages.get(self._holders.setdefault(key, page.key))
-        if holder is not None and holder is not page and holder is not came_from:
+        if holder is not None and holder is not page and Role.ROW in (holder.role, page.role):
+            # The rule has gained or lost its detail pages.
+            if holder.detail("owner") and not holder.queued:
+                self._frontier.forget([holder])
+        elif holder is not None and holder is not page and holder is not came_from:
             holders_title = self._titles.get(holder.key) or await self._title_now(holder)
             if holders_title == title:
                 self._tally.counts["duplicates"] += 1
@@ -80,26 +91,26 @@ class ResourceReader:
             return None
         agreed: dict[str, str | None] = {}
         for start in page.claims or ():
-            for name, value in starts[start][1].set.items() if start in starts else ():
+            for name, value in starts[start].set.items() if start in starts else ():
                 agreed[name] = value if agreed.get(name, value) == value else None
         return {name: value for name, value in agreed.items() if value is not None}
 
     def _move(self, former: Page, key: int) -> None:
         """A resource whose page now redirects to a new address goes there, with its id."""
-        former_key = self._client.addresses.resource_key(former.url)
+        former_key = self._client.addresses.resource_key(former.url, former.detail("guid"))
         if self._holders.get(former_key) == former.key:
             del self._holders[former_key]
             Resource.update(key=key).where(Resource.site == self._frontier.site, Resource.key == former_key).execute()
 
     async def _title_now(self, holder: Page) -> int | None:
         """Ask the page that holds a key whether it still does: it may have moved to the address that claims it."""
-        response = await self._client.fetch(holder.url)
+        response = await self._client.fetch_page(holder.url)
         if response.status in GONE or "redirect_urls" in response.meta:
             return None
         if response.status != 200:
             raise NotFetched(f"has the id of {holder.url}, which {status_text(response.status)}")
-        html = page_of(response, self._client.rule)
-        raw = self._fields.read_page(html, self.site_wide.values) if html else {}
+        document = document_of(response, self._client.rule)
+        raw = self._extractor.read_page(document, holder.detail("row"), self.site_wide.values) if document else {}
         if "title" not in raw:
             return None
         self._titles[holder.key] = _title_hash(raw)

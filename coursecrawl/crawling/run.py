@@ -69,23 +69,29 @@ class CrawlRun:
         self._since_last_run = now - last.started if last else 0
         self.record = Run.create(site=site, started=now, mirrored=bool(self.client.mirror))
         self.baseline = health.Baseline.load(site.baseline)
-        self.frontier = Frontier(site, self.record, self.client.addresses)
+        self.frontier = Frontier(site, self.record, self.client.addresses, rule.crawl.max_depth)
         self.productive_listings = sum(p.role is Role.FOLLOW and p.productive for p in self.frontier.pages.values())
         full = full or site.rule_digest != rule.digest()
         site.rule_digest = rule.digest()
         after_failure = last is not None and last.outcome != Outcome.HEALTHY
         self.visits = Visits(self.client, self.frontier, self.tally, full, after_failure)
         self.client.before_page = self.visits.before_request
-        seeds = self.frontier.seed(full)
+        for page in self.frontier.pages.values() if full else ():
+            self.frontier.reopen(page)
+        self.visits.listings.rows.plan_rereading()
+        self.visits.listings.turner.plan_rereading(full, self._since_last_run)
+        seeds = self.frontier.seed()
         self._save_progress()
         return seeds
 
     def _register_site(self) -> Site:
         addresses, digest = self.client.addresses, self.rule_file.rule.address_digest()
         site = find_or_adopt(self.rule_file, addresses.starts, self.home)
+        former_starts, site.start_keys = site.start_keys, list(addresses.starts)
         if site.url and site.address_digest != digest:
-            # A rule whose start URLs have left a host describes a site that has moved.
-            addresses.add_former_hosts([host_of(site.url)])
+            # A rule whose start URLs have all left a host describes a site that has moved. Feeds come and go.
+            if not self.rule_file.rule.feeds and not set(former_starts) & set(addresses.starts):
+                addresses.add_former_hosts([host_of(site.url)])
             rekey(site, addresses)
         site.subject_names = self.normalizer.new_subjects
         site.url, site.address_digest = addresses.home_url, digest
@@ -165,11 +171,16 @@ class CrawlRun:
         return bool(self.site.walked and suspicious and evidence["rechecked"] + evidence["confirmed"] < SPOT_CHECKS)
 
     def evidence(self) -> health.Evidence:
-        return self.tally.evidence + Counter(strange_listings=self.visits.listings.walks.strangers)
+        listings = self.visits.listings
+        return self.tally.evidence + Counter(
+            strange_listings=listings.walks.strangers, rechecked=listings.rows.unchanged
+        )
 
     def _spot_check_candidates(self) -> list[Page]:
         known = (page for page in self.frontier.pages.values() if page.role is Role.ITEM and page.productive)
-        return sorted((p for p in known if not p.queued and not p.misses), key=lambda p: (p.fetched_at or 0, p.key))
+        return sorted(
+            (p for p in known if self.frontier.may_queue(p) and not p.misses), key=lambda p: (p.fetched_at or 0, p.key)
+        )
 
 
 def open_run(home: Home, crawler: Crawler, site: str, full: bool, mirror: str | None) -> CrawlRun:

@@ -2,9 +2,13 @@
 
 from heapq import heappop, heappush
 from itertools import count
+from typing import Self
 
 from scrapy import Request
 from scrapy.core.scheduler import BaseScheduler
+from scrapy.crawler import Crawler
+
+from coursecrawl.crawling.client import client_of
 
 
 class QueueScheduler(BaseScheduler):
@@ -12,7 +16,13 @@ class QueueScheduler(BaseScheduler):
 
     supports_skip_dupefilter_once = True
 
-    def __init__(self) -> None:
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._is_guided = client_of(crawler).rule.crawl.order != "breadth"
         self._heap: list[tuple[int, int, Request]] = []
         self._arrivals = count()
 
@@ -27,4 +37,7 @@ class QueueScheduler(BaseScheduler):
         return True
 
     def next_request(self) -> Request | None:
+        # What should come next may be a link on the page that is being read.
+        if self._is_guided and (reading := self._crawler.engine.scraper.slot) and not reading.is_idle():
+            return None
         return heappop(self._heap)[2] if self._heap else None

@@ -29,7 +29,7 @@ class SiteWide:
     def learn_from_start(self, page: HtmlPage) -> None:
         """What a start page says of itself is about the site."""
         for name, values in read_metadata(page).items():
-            if name in ("title", "author", "published", *_REPEATABLE):
+            if name in ("title", "author", "published", "video", "poster", *_REPEATABLE):
                 self._add(values)
 
     def count(self, raw: Raw) -> None:

@@ -5,16 +5,27 @@ from scrapy.http import Response
 
 from coursecrawl.crawling.addresses import Role, without_visitor
 from coursecrawl.crawling.client import SiteClient
-from coursecrawl.crawling.documents import page_of
-from coursecrawl.crawling.errors import Abandoned, Dropped, Forbidden, NotFetched, OffSite, explain, status_text
+from coursecrawl.crawling.documents import document_of
+from coursecrawl.crawling.errors import (
+    Abandoned,
+    Dropped,
+    Forbidden,
+    NotFetched,
+    OffSite,
+    explain,
+    refuse_unless_usable,
+    status_text,
+)
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.listings import ListingReader
 from coursecrawl.crawling.pages import MISSES_UNTIL_GONE, Page
 from coursecrawl.crawling.resources import GONE, ResourceReader
 from coursecrawl.crawling.tally import Tally
 from coursecrawl.crawling.traps import Traps
+from coursecrawl.extract.challenges import CAPTCHA, may_be_challenge
 from coursecrawl.extract.page import HtmlPage
-from coursecrawl.items import ResourceItem
+from coursecrawl.extract.scopes import Document
+from coursecrawl.items import Raw, ResourceItem
 
 
 class Visits:
@@ -24,14 +35,14 @@ class Visits:
         self._tally = tally
         self._after_failure = after_failure
         self.traps = Traps(client.addresses)
-        self.listings = ListingReader(frontier, client.addresses, self.traps, tally, full)
+        self.listings = ListingReader(client, frontier, self.traps, tally, full)
         self.resources = ResourceReader(client, frontier, tally)
         self.missing: list[Page] = []
         """Pages that answered 404 or 410."""
         self.live: set[int] = set()
         """Pages that gave a resource."""
         self.failed_starts: dict[Page, str] = {}
-        self.is_over_limit = False
+        self.is_over_limit = self.has_met_captcha = False
         self._requested = 0
 
     def before_request(self, request: Request) -> None:
@@ -50,13 +61,14 @@ class Visits:
             self._requested += 1
 
     def validators(self, page: Page) -> dict[str, str]:
-        if self._client.mirror or page.pending:
+        if self._client.mirror or page.pending or page.detail("post") is not None:
             return {}
         known = {"If-None-Match": page.etag, "If-Modified-Since": page.last_modified}
         return {name: value for name, value in known.items() if value}
 
     async def answered(self, response: Response) -> list[ResourceItem]:
         page: Page = response.meta["page"]
+        rule = self._client.rule
         self._tally.counts["pages"] += 1
         if response.status == 304 and (page.etag or page.last_modified):
             self._tally.counts["not_modified"] += 1
@@ -64,39 +76,45 @@ class Visits:
             self.live.add(page.key)
             self._frontier.finish(page)
             return []
+        if page.is_turned_to and (response.status in GONE or (response.status == 400 and not rule.paging.cursor)):
+            # The listing has ended.
+            self._leave(page)
+            self._frontier.forget([page])
+            return []
         if response.status in GONE:
             self._gone(page, response.status)
             return []
-        if response.status not in (200, 203):
-            raise NotFetched(status_text(response.status))
+        document = None if rule.feeds and page.role is not Role.ITEM else document_of(response, rule)
+        refuse_unless_usable(response, document.source if document else "")
         self._tally.evidence["tried"] += self._counts(page)
-        html = page_of(response, self._client.rule)
         self._keep_validators(page, response)
         if page.role is Role.ITEM:
-            return await self._read_resource(page, html, response)
-        if html and page.key in self._frontier.starts:
-            self.resources.site_wide.learn_from_start(html)
-        self.listings.read(page, html)
-        return []
+            return await self._read_resource(page, document, response)
+        return await self._read_listing(page, document, response)
 
-    def failed(self, page: Page, error: BaseException) -> None:
+    async def failed(self, page: Page, error: BaseException) -> list[ResourceItem]:
         if isinstance(error, Dropped):
-            return
+            return []
+        if isinstance(error, Forbidden | OffSite) and (row := page.detail("row")) and "title" in row:
+            # Its page is not ours to read, but its row is a resource all the same.
+            return await self._items(page, page.url, row, page)
         cause = explain(error)
         if page.key in self._frontier.starts:
             self.failed_starts[page] = cause
+        if page.key in self._frontier.starts or not isinstance(error, Abandoned):
+            self._tally.problem(cause, page.url)
         if isinstance(error, Abandoned):
-            return
-        self._tally.problem(cause, page.url)
+            return []
         if isinstance(error, Forbidden):
             self._tally.counts["forbidden"] += 1
-            return
+            return []
         self._tally.counts["failed"] += 1
         if isinstance(error, OffSite):
             self._lost(page)
         elif self._counts(page):
             self._tally.evidence.update(tried=1, refused=1)
         self._frontier.fail(page)
+        return []
 
     def _counts(self, page: Page) -> bool:
         """A page that always fails would, once it is all that a refresh fetches, look like a broken site."""
@@ -111,19 +129,46 @@ class Visits:
             for name in ("ETag", "Last-Modified")
         )
 
-    async def _read_resource(self, page: Page, html: HtmlPage | None, response: Response) -> list[ResourceItem]:
-        queued = self.listings.follow_item_links(page, html) if html else []
-        raw = self.resources.fields_of(page, html, self._counts(page))
-        item = None
-        if raw is None:
-            self._tally.counts["no_resource"] += 1
-            self._lost(page)
-        elif self.traps.is_echo(page, (page.url.partition("?")[0], repr(raw)), queued):
+    async def _read_listing(self, page: Page, document: Document | None, response: Response) -> list[ResourceItem]:
+        if isinstance(document, HtmlPage) and page.key in self._frontier.starts:
+            self.resources.site_wide.learn_from_start(document)
+        items = []
+        for row_page, raw in self.listings.read(page, response, document):
+            try:
+                if self._is_resource(row_page, raw, document):
+                    items += await self._items(row_page, row_page.url, raw, row_page)
+            except NotFetched as error:
+                await self.failed(row_page, error)
+        if (not page.productive or page in self.listings.emptied) and document and may_be_challenge(document.source):
+            self.has_met_captcha = True
+        return items
+
+    async def _read_resource(self, page: Page, document: Document | None, response: Response) -> list[ResourceItem]:
+        raw, parts, own_urls = await self.resources.read(page, document)
+        if own_urls:
+            # A 304 for the first page would say nothing of the others.
+            page.etag = page.last_modified = None
+        queued = self.listings.follow_item_links(page, parts, own_urls)
+        if not self._is_resource(page, raw, document):
+            return []
+        if self.traps.is_echo(page, (page.url.partition("?")[0], repr(raw)), queued):
             self._tally.counts["duplicates"] += 1
-        else:
-            item = await self.resources.identify(
-                page, without_visitor(response.url), raw, response.meta.get("came_from", page)
-            )
+            self._frontier.finish(page)
+            return []
+        return await self._items(page, without_visitor(response.url), raw, response.meta.get("came_from", page))
+
+    def _is_resource(self, page: Page, raw: Raw, document: Document | None) -> bool:
+        if self.resources.is_resource(page, raw, document.encoding if document else "utf-8", self._counts(page)):
+            return True
+        if page.role is Role.ITEM and document and may_be_challenge(document.source):
+            raise NotFetched(CAPTCHA)
+        self._tally.counts["no_resource"] += 1
+        self._lost(page)
+        self._frontier.finish(page)
+        return False
+
+    async def _items(self, page: Page, url: str, raw: Raw, came_from: Page) -> list[ResourceItem]:
+        item = await self.resources.identify(page, url, raw, came_from)
         if item is None:
             self._frontier.finish(page)
             return []
@@ -138,6 +183,7 @@ class Visits:
         self._tally.counts["missing"] += 1
         if page.key in self._frontier.starts:
             self.failed_starts[page] = status_text(status)
+            self._tally.problem(status_text(status), page.url)
         if page.role is Role.ITEM and page.productive and not page.misses and not self._client.mirror:
             self._tally.evidence.update(rechecked=1, vanished=1)
         self.missing.append(page)
@@ -149,7 +195,10 @@ class Visits:
 
     def _redirected(self, page: Page, url: str) -> Page:
         """The page that a redirect leads to, which is fetched only once however many addresses lead there."""
-        frontier, target = self._frontier, self._client.addresses.target(url)
+        frontier, secrets = self._frontier, self._client.secrets
+        if self._client.is_login_page(url):
+            return page
+        target = self._client.addresses.target(secrets.redact(url) if secrets else url)
         if target is None or target.key == page.key:
             if target:
                 page.url = target.url
@@ -170,6 +219,7 @@ class Visits:
         other = frontier.admit(target, page)
         if other.fetched_at is None:
             other.backfill = other.backfill or page.backfill
+        other.details = other.details or page.details
         other.claims = list({*(other.claims or ()), *(page.claims or ())}) or None
         frontier.changed(other)
         if other.queued and not page.productive:

@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborNode
 
 from coursecrawl.extract.nodes import ancestors, text_of
 from coursecrawl.extract.page import HtmlPage
+from coursecrawl.extract.video import players
 
 _SCHEMA_PROPERTIES = {
     "title": ("name", "headline"),
@@ -23,6 +24,7 @@ _SCHEMA_PROPERTIES = {
     "size": ("contentSize", "fileSize"),
     "format": ("encodingFormat", "fileFormat"),
 }
+_VIDEO_PROPERTIES = {"video": ("embedUrl", "contentUrl"), "poster": ("thumbnailUrl",), "duration": ("duration",)}
 # In falling order of trust.
 _META_NAMES = {
     "title": ("dc.title", "citation_title", "og:title"),
@@ -34,6 +36,9 @@ _META_NAMES = {
     "subject": ("dc.subject",),
     "kind": ("dc.type",),
     "downloads": ("citation_pdf_url",),
+    "video": ("og:video:secure_url", "og:video:url", "og:video", "twitter:player"),
+    "poster": ("og:image",),
+    "duration": ("og:video:duration", "video:duration"),
 }
 _FIELD_OF_META = {name: (field, rank) for field, names in _META_NAMES.items() for rank, name in enumerate(names)}
 _REPEATABLE = ("keywords", "author", "grade", "subject")
@@ -51,10 +56,13 @@ def read_metadata(page: HtmlPage) -> Candidates:
     found: Candidates = {}
     things = list(schema_things(page))
     works = [thing for thing in things if any(_WORKS.search(kind) for kind in types_of(thing))]
-    works.sort(key=lambda work: "LearningResource" not in types_of(work))
+    works.sort(key=lambda work: ("LearningResource" not in types_of(work), "VideoObject" in types_of(work)))
     for work in works[:1]:
         _add_schema(work, found)
+    _add_videos([*things, *(video for thing in things for video in _listed(thing.get("video")))], page, found)
     _add_meta_tags(page, found)
+    if "video" not in found:
+        found.pop("poster", None)
     _add_title(page, found)
     for thing in things:
         # Sites often give every page the same WebPage, so it only fills what nothing else does.
@@ -118,6 +126,17 @@ def _add_schema(work: dict[str, Any], found: Candidates) -> None:
         fitting = [each for each in alignments if _plain(each.get("alignmentType")) in _SCHEMA_PROPERTIES[field]]
         _add(found, field, _plain([each.get("targetName") for each in fitting]))
     _add(found, "downloads", "\n".join(_plain(url) for file in files for url in _listed(file.get("contentUrl"))))
+
+
+def _add_videos(things: list[Any], page: HtmlPage, found: Candidates) -> None:
+    for video in things:
+        if isinstance(video, dict) and "VideoObject" in types_of(video):
+            for field, names in _VIDEO_PROPERTIES.items():
+                for name in names:
+                    _add(found, field, _plain(_listed(video.get(name))[:1]))
+    for address, poster in players(page):
+        _add(found, "video", address)
+        _add(found, "poster", poster or "")
 
 
 def _add_meta_tags(page: HtmlPage, found: Candidates) -> None:

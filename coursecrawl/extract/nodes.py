@@ -1,8 +1,9 @@
 """The text of HTML nodes, as a reader sees it."""
 
+import re
 from collections.abc import Iterable, Iterator
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 BLOCKS = frozenset(
     "address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure footer "  # noqa: SIM905
@@ -12,6 +13,7 @@ CELLS = frozenset(("td", "th"))
 INVISIBLE = frozenset(("script", "style", "noscript", "template", "iframe", "svg", "rt", "rp", "-comment"))
 
 _BREAK = "\0"
+_MARKUP = re.compile(r"</?[A-Za-z][^<>]*>|<!--|&#?\w+;")
 
 
 def text_of(node: LexborNode) -> str:
@@ -82,3 +84,11 @@ def attribute_values(nodes: Iterable[LexborNode], names: Iterable[str]) -> Itera
                 if values := [value for value in inside if value]:
                     yield from values
                     break
+
+
+def markup_to_text(markup: str) -> str:
+    """The text of a piece of HTML. What has no tags or entities is text already, and keeps its lines."""
+    if not _MARKUP.search(markup):
+        return markup.strip()
+    body = LexborHTMLParser(f"<body>{markup}").body
+    return text_of(body) if body else ""

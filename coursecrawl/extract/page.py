@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from coursecrawl.extract.urls import resolve
 
+_JSON = re.compile(r"""\s*(?:[\w$.]+\()?(?:\{\s*["}]|\[\s*[\[\]{"\d])""")
 _STAMP = "data-coursecrawl-node"
 _ROW_WITHOUT_SECTION = re.compile(r"(?<=[^/])/tr\b")
 
@@ -18,7 +19,9 @@ class HtmlPage:
         self.url = url
         self.source = source
         self.encoding = encoding
-        self.tree = LexborHTMLParser(source)
+        self.is_data = bool(_JSON.match(source))
+        """Whether this is JSON, which many servers send as text/html."""
+        self.tree = LexborHTMLParser("" if self.is_data else source)
         assert self.tree.root is not None
         self.root: LexborNode = self.tree.root
         declared = next((href for base in self.tree.tags("base") if (href := base.attrs.get("href"))), None)

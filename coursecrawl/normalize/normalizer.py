@@ -1,5 +1,6 @@
 """Raw fields to the one vocabulary. The way into this package."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from zoneinfo import ZoneInfo
@@ -20,6 +21,8 @@ from coursecrawl.yamlfile import Document
 __all__ = ["Normalizer", "is_relative_date", "user_dictionaries"]
 
 _CACHED_TEXTS = 1024
+# What Hugo and MySQL write for a missing date.
+_NO_DATE = re.compile(r"Jan 0001|^000[01]-0[01]-0[01]")
 
 
 class Normalizer:

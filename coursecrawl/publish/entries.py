@@ -12,6 +12,7 @@ from peewee import chunked
 from coursecrawl.publish.filetypes import MEDIA_TYPES, file_extension
 from coursecrawl.publish.safe import clean_line, web_link
 from coursecrawl.publish.times import moment
+from coursecrawl.publish.video import Video, video_of
 from coursecrawl.publish.wording import Classes, Tag, Wording, Wordings
 from coursecrawl.store.models import Resource, Site, database
 from coursecrawl.text import shorten
@@ -63,6 +64,7 @@ class Entry:
     """The same for the eye: a run of grades is one label."""
     downloads: list[Download]
     enclosure: Enclosure | None
+    video: Video | None
     feed_date: datetime
     updated: int
 
@@ -108,6 +110,7 @@ def _entry(row: dict[str, Any], site: Site, wording: Wording) -> Entry:
         labels=labels,
         downloads=_downloads(urls[:MOST_DOWNLOADS], wording),
         enclosure=_enclosure(urls, row["format"], row["size"]),
+        video=video_of(raw),
         # Both are stored times, and recency is never later than first_seen.
         feed_date=moment(row["recency"] or row["first_seen"], ZoneInfo(site.timezone)),
         updated=max(row["changed"], row["news_at"] or 0),

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 import orjson
 
 from coursecrawl.publish.times import moment
+from coursecrawl.publish.video import video_of
 from coursecrawl.store.connection import reading
 from coursecrawl.store.models import Resource, Site, Withheld, database
 from coursecrawl.store.query import Query
@@ -20,7 +21,7 @@ Record = dict[str, Any]
 
 KEYS = (
     *("id", "site", "url", "title", "description", "grades", "stage", "subjects", "kind", "edition", "volume"),
-    *("published", "first_seen", "changed", "size", "format", "downloads", "status", "raw"),
+    *("published", "first_seen", "changed", "size", "format", "downloads", "video", "status", "raw"),
 )
 _COLUMNS = (
     *("id", "uid", "site", "url", "title", "grades", "stage", "subjects", "kind", "edition", "volume"),
@@ -52,6 +53,7 @@ def records(query: Query, everything: bool = False) -> Iterator[Record]:
                 first_seen=moment(row["first_seen"], zone).isoformat(),
                 changed=moment(row["changed"], zone).isoformat(),
                 downloads=raw.get("downloads", []),
+                video=video._asdict() if (video := video_of(raw)) else None,
                 status=_status(row["withheld"]),
                 raw=raw,
             )
@@ -72,7 +74,12 @@ def write_csv(found: Iterable[Record], stream: IO[bytes]) -> None:
         writer.writerow(KEYS)
         for record in found:
             raw = {name: value for name, value in record["raw"].items() if name not in ("description", "downloads")}
-            writer.writerow(map(_cell, {**record, "raw": orjson.dumps(raw).decode()}.values()))
+            writer.writerow(
+                map(
+                    _cell,
+                    {**record, "video": (record["video"] or {}).get("url"), "raw": orjson.dumps(raw).decode()}.values(),
+                )
+            )
     finally:
         text.detach()
 

@@ -11,7 +11,9 @@ from lxml import etree
 from coursecrawl.publish.entries import Entry
 from coursecrawl.publish.rendering import render_part
 from coursecrawl.publish.safe import inert
+from coursecrawl.publish.video import Video
 
+_MEDIA = "http://search.yahoo.com/mrss/"
 _LANGUAGE_TAGS = {"zh": "zh-CN", "zh-Hant": "zh-TW"}
 """Feed validators know regions but not scripts."""
 
@@ -42,7 +44,21 @@ def rss_item(entry: Entry, source_feed_url: str) -> bytes:
     if entry.author:
         item.load_extension("dc")
         item.dc.dc_creator(inert(entry.author))
-    return bytes(etree.tostring(item.rss_entry(), encoding="utf-8")) + b"\n"
+    element = item.rss_entry()
+    if entry.video:
+        element.append(media_content(entry.video))
+    return bytes(etree.tostring(element, encoding="utf-8")) + b"\n"
+
+
+def media_content(video: Video) -> etree._Element:
+    """Media RSS. feedgen's extension has no player element."""
+    file = {"url": video.url, "type": video.media_type} if video.media_type else {}
+    length = {"duration": str(video.duration)} if video.duration else {}
+    content = etree.Element(f"{{{_MEDIA}}}content", file | {"medium": "video"} | length, nsmap={"media": _MEDIA})
+    for tag, url in (("player", None if file else video.url), ("thumbnail", video.poster)):
+        if url:
+            etree.SubElement(content, f"{{{_MEDIA}}}{tag}", url=url)
+    return content
 
 
 def rss_feed(channel: Channel, items: Iterable[bytes]) -> bytes:

@@ -68,7 +68,7 @@ def _for_one_site(home: Home, source: str, name: str, raw: str, value: str) -> t
     rule_file = load_rule(source, home)
     decision = read_decision(normalizer_for_rule(rule_file, home), name, value)
     document = with_entry(rule_file.document, ("dictionary", name), raw, decision.value)
-    normalizer_for_rule(validate_rule(rule_file.site, document), home)
+    normalizer_for_rule(validate_rule(rule_file.site, document, home), home)
     is_shipped = str(available_rules(home).get(rule_file.site)) == document.name
     if is_shipped and Path(document.name).parent != home.site_rules:
         # A rule that came with coursecrawl would lose the decision at the next upgrade.

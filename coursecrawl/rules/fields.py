@@ -3,8 +3,10 @@
 import re
 from typing import Annotated, Any, Self
 
+import jmespath
+from jmespath.exceptions import JMESPathError
 from lxml import etree
-from pydantic import AfterValidator, BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema, model_validator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from coursecrawl.rules.base import Mistake, OneOrMore, Part, Text
@@ -13,8 +15,10 @@ from coursecrawl.rules.patterns import Pattern
 KNOWN_FIELDS = (
     *("title", "description", "keywords", "breadcrumb", "author", "published"),
     *("grade", "stage", "subject", "kind", "edition", "volume", "size", "format", "downloads"),
+    *("video", "poster", "duration"),
 )
 
+_PREFIX = re.compile(r"""('[^']*'|"[^"]*")|(?<![\w.-])[A-Za-z_][\w.-]*:(?=[A-Za-z_*])""")
 _SCRAPY_SUFFIX = re.compile(r"\s*::(?:text|attr\(([\w:-]+)\))$")
 
 
@@ -32,6 +36,8 @@ def _valid_css(selector: str) -> str:
 
 
 def _valid_xpath(path: str) -> str:
+    # Documents are read without their namespaces.
+    path = _PREFIX.sub(lambda match: match[1] or "", path)
     try:
         etree.XPath(path, regexp=False)(etree.Element("html"))
     except (etree.XPathError, ValueError) as error:
@@ -45,6 +51,22 @@ def _valid_label(label: str) -> str:
     return bare
 
 
+def _compiled_path(path: Any) -> Any:
+    try:
+        return jmespath.compile(path if isinstance(path, str) else "")
+    except (JMESPathError, RecursionError) as error:
+        reason = str(error).splitlines()[0].rstrip(":")
+        raise ValueError(
+            f"""bad JMESPath: {reason}. Put a key that is not plain ASCII in quotes: '"标题"'."""
+        ) from None
+
+
+JsonPath = Annotated[
+    Any,
+    BeforeValidator(_compiled_path),
+    PlainSerializer(lambda path: path and path.expression),
+    WithJsonSchema({"type": "string"}),
+]
 Css = Annotated[str, AfterValidator(_valid_css)]
 XPath = Annotated[str, AfterValidator(_valid_xpath)]
 
@@ -52,6 +74,8 @@ XPath = Annotated[str, AfterValidator(_valid_xpath)]
 class Finder(Part):
     """One way to find a value. Keys narrow it down in the order in which they are listed here."""
 
+    via: OneOrMore["Link"] = []
+    """Links to follow first, one after another, to the page that has the value: each its text, or any finder."""
     css: Css | None = None
     """A CSS selector."""
     xpath: XPath | None = None
@@ -60,12 +84,18 @@ class Finder(Part):
     """A regex for a part of the page's own address."""
     label: Annotated[Text, AfterValidator(_valid_label)] | None = None
     """The text beside the value, such as 适用年级."""
+    link_text: Text | None = None
+    """The links that say this, such as 下一页."""
     attr: str | None = None
     """Take this attribute in place of the text."""
     between: tuple[Text, Text] | None = None
     """Take what lies between these two texts."""
+    json_path: JsonPath = Field(None, alias="json")
+    """A JMESPath expression, on a JSON document or on the JSON in a script."""
     regex: Pattern | None = None
     """Take this regex's first group, or its whole match."""
+    template: str | None = None
+    """Put the value in place of {} in this text, to make an address."""
     all: bool | None = None
     """Whether to join all matches or take the first. The default suits the field."""
 
@@ -83,18 +113,36 @@ class Finder(Part):
     def short_form(cls) -> dict[str, Any]:
         return {"type": "string", "description": "A CSS selector."}
 
+    @property
+    def names_a_place(self) -> bool:
+        return bool(self.css or self.xpath or self.label or self.link_text)
+
     @model_validator(mode="after")
     def _complete(self) -> Self:
         places = [key for key in ("css", "xpath", "url") if getattr(self, key)]
         if len(places) > 1:
             raise Mistake(places[1], f"it cannot be used with {places[0]}. List the two as alternatives: [A, B].")
-        if not (places or self.label or self.between or self.regex):
-            raise ValueError("say where the value is, with css, xpath, label, between, regex or url.")
-        if self.attr and not (self.css or self.xpath or self.label):
+        if not (self.names_a_place or self.url or self.between or self.json_path or self.regex):
+            raise ValueError("say where the value is, with css, xpath, label, link_text, between, json, regex or url.")
+        if self.template is not None and "{}" not in self.template:
+            raise Mistake("template", "it needs {} where the value goes, as in 'https://kejian.example/soft/{}'.")
+        if self.attr and not self.names_a_place:
             raise Mistake("attr", "it needs an element. Add css, xpath or label.")
         if self.between and not self.between[0].strip():
             raise Mistake("between", "its first text must not be empty.")
         return self
+
+
+class Link(Finder):
+    """A finder for a link, whose short form is the link's text."""
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        return super().expand({"link_text": value} if isinstance(value, str) else value)
+
+    @classmethod
+    def short_form(cls) -> dict[str, Any]:
+        return {"type": "string", "description": "The link's text."}
 
 
 def _fold_known_names(fields: Any) -> Any:

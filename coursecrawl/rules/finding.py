@@ -23,10 +23,18 @@ def rules_in(folder: Traversable) -> dict[str, Traversable]:
 
 def available_rules(home: Home) -> dict[str, Traversable]:
     """Rules by name: the home's, else the checkout's, else the package's."""
+    return {name: file for folder in _rule_folders(home) for name, file in rules_in(folder).items()}
+
+
+def available_presets(home: Home) -> dict[str, Traversable]:
+    folders = [files("coursecrawl") / "presets", *(folder / "presets" for folder in _rule_folders(home))]
+    return {name: file for folder in folders for name, file in rules_in(folder).items()}
+
+
+def _rule_folders(home: Home) -> list[Traversable]:
     package = files("coursecrawl")
     in_checkout = isinstance(package, Path) and (package.parent / "scrapy.cfg").exists()
-    checkout = rules_in(Path(str(package)).parent / "site_rules") if in_checkout else {}
-    return rules_in(package / "site_rules") | checkout | rules_in(home.site_rules)
+    return [Path(str(package)).parent / "site_rules" if in_checkout else package / "site_rules", home.site_rules]
 
 
 def find_rule(site: str, home: Home) -> Traversable:

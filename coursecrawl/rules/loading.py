@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.resources.abc import Traversable
 from typing import Any
 
 from pydantic import ValidationError
@@ -12,13 +11,16 @@ from pydantic_core import ErrorDetails
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.rules.base import Mistake
-from coursecrawl.rules.finding import find_rule, site_name
+from coursecrawl.rules.finding import available_presets, find_rule, site_name
 from coursecrawl.rules.model import Rule
+from coursecrawl.rules.presets import with_presets
 from coursecrawl.yamlfile import Document, Location, read_yaml
 
-_SITE_NAME = re.compile(r"\w[\w. ()-]{0,79}")
+# It becomes a file's name, on Windows too.
+_SITE_NAME = re.compile(r"(?i)(?!(?:con|prn|aux|nul|com\d|lpt\d)$)\w[\w. ()-]{0,79}")
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
 _ID_AS_COMMENT = re.compile(r"\s(#[A-Za-z_][\w-]*)")
+_HOLD_SELECTORS = {"fields", "rows", "paging", "continues", "check", "javascript"}
 _EXPECTED = {
     "string_type": "expected text here. Put the value in single quotes if it starts with [ or {.",
     "model_type": "expected keys here, each on an indented line of its own: key: value",
@@ -33,6 +35,8 @@ class RuleFile:
     site: str
     rule: Rule
     document: Document
+    """The file itself, without what it inherits."""
+    dictionary: Document
 
     @property
     def title(self) -> str:
@@ -41,30 +45,30 @@ class RuleFile:
 
 def load_rule(site: str, home: Home) -> RuleFile:
     """Load the rule that a site's name, or a path, stands for."""
-    return read_rule(find_rule(site, home))
+    file = find_rule(site, home)
+    return validate_rule(site_name(file), read_yaml(file), home)
 
 
-def read_rule(file: Traversable) -> RuleFile:
-    return validate_rule(site_name(file), read_yaml(file))
-
-
-def validate_rule(site: str, document: Document) -> RuleFile:
-    if not _SITE_NAME.fullmatch(site):
-        raise UserError(f"{site!r} cannot name a site. Use up to 80 letters, digits, dashes and dots.")
-    if not isinstance(document.data, dict):
-        raise UserError(f"{document.name}:1: a rule is a set of keys. Start with start_urls: and links:")
+def validate_rule(site: str, document: Document, home: Home) -> RuleFile:
+    check_site_name(site)
+    whole = with_presets(document, available_presets(home))
     if comments := list(dict.fromkeys(_ids_taken_for_comments(document))):
         raise UserError("\n".join(comments))
     try:
-        return RuleFile(site, Rule.model_validate(document.data), document)
+        return RuleFile(site, Rule.model_validate(whole.data), document, whole.section("dictionary"))
     except ValidationError as invalid:
-        raise UserError("\n".join(_explain(error, document) for error in invalid.errors())) from None
+        raise UserError("\n".join(dict.fromkeys(_explain(error, whole) for error in invalid.errors()))) from None
+
+
+def check_site_name(site: str) -> None:
+    if not _SITE_NAME.fullmatch(site):
+        raise UserError(f"{site!r} cannot name a site. Use up to 80 letters, digits, dashes and dots.")
 
 
 def _ids_taken_for_comments(document: Document) -> Iterator[str]:
     lines = document.text.splitlines()
     for location, number in document.lines.items():
-        if "fields" not in location[:-1] or number > len(lines):
+        if not _HOLD_SELECTORS.intersection(location[:-1]) or number > len(lines):
             continue
         if found := _ID_AS_COMMENT.search(_QUOTED.sub("''", lines[number - 1]).split("# ")[0]):
             value = _value_at(document.data, location)

@@ -2,35 +2,22 @@
 
 import hashlib
 import json
-import re
-from typing import Annotated, Any, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 from zoneinfo import ZoneInfo, available_timezones
 
 from ada_url import URL
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from w3lib.encoding import resolve_encoding
 
-from coursecrawl.rules.base import Mistake, OneOrMore, Part, Text, as_list
-from coursecrawl.rules.fields import Fields
+from coursecrawl.rules.base import Mistake, OneOrMore, Part, Text
+from coursecrawl.rules.fields import Css, Fields, Link
 from coursecrawl.rules.locales import LOCALES, Language, SchoolSystem
+from coursecrawl.rules.login import Login
 from coursecrawl.rules.patterns import Pattern
+from coursecrawl.rules.sources import Paging, Rows, Start
 from coursecrawl.text import did_you_mean
 
 _LANGUAGE_SPELLINGS = {"zh-cn": "zh", "zh-hans": "zh", "zh-hant": "zh-Hant", "zh-tw": "zh-Hant", "zh-hk": "zh-Hant"}
-
-
-def web_address(text: str) -> str:
-    text = text.strip()
-    if not re.match(r"(?i)https?://", text):
-        example = text if "://" not in text and "." in text else "kejian.example/"
-        raise ValueError(f"{text!r} must start with http:// or https://, as in https://{example}")
-    try:
-        url = URL(text)
-    except ValueError:
-        raise ValueError(f"{text!r} is no web address. Copy it from the browser's address bar.") from None
-    if url.username or url.password:
-        raise ValueError("an address must not hold a password, since addresses are stored and published.")
-    return text
 
 
 def _host(text: str) -> str:
@@ -66,36 +53,11 @@ def _lower(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value
 
 
-def _joined(value: Any) -> Any:
-    parts = as_list(value)
-    return ", ".join(parts) if all(isinstance(part, str) for part in parts) else value
+def _none_if_false(value: Any) -> Any:
+    return None if _lower(value) in ("false", "no", False) else value
 
 
-def _listing_set(values: dict[str, str]) -> dict[str, str]:
-    known = ("grade", "stage", "subject", "kind", "edition", "volume")
-    for name in values:
-        if name.lower() not in known:
-            raise Mistake(name, f"set takes {', '.join(known)}.{did_you_mean(name, known)}")
-    return {name.lower(): value for name, value in values.items()}
-
-
-WebAddress = Annotated[str, AfterValidator(web_address)]
 Host = Annotated[str, AfterValidator(_host)]
-SetValue = Annotated[str, BeforeValidator(_joined), WithJsonSchema({"type": ["string", "number", "array"]})]
-
-
-class Start(Part):
-    url: WebAddress
-    set: Annotated[dict[str, SetValue], AfterValidator(_listing_set)] = Field(default_factory=dict)
-    """Grade, stage, subject, kind, edition or volume of the items on this listing and its later pages."""
-
-    @classmethod
-    def expand(cls, value: Any) -> Any:
-        return {"url": value} if isinstance(value, str) else value
-
-    @classmethod
-    def short_form(cls) -> dict[str, Any]:
-        return {"type": "string"}
 
 
 class Links(Part):
@@ -120,15 +82,37 @@ class Crawl(Part):
     """Seconds that one page may take."""
     max_pages: int = Field(100_000, ge=1)
     """Pages in one run. The next run goes on from there."""
+    max_depth: int | None = Field(None, ge=0)
+    """Links away from a start URL. A listing's later pages are as deep as its first."""
+    order: Annotated[Literal["breadth", "depth"], BeforeValidator(_lower)] = "breadth"
+
+
+class JavaScript(Part):
+    """Run each page's scripts in a browser before reading it."""
+
+    wait_for: Css | None = None
+    """A selector that says that the page is ready. By default, that is when it stops making requests."""
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        return {} if _lower(value) in ("true", "yes", True) else value
+
+    @classmethod
+    def short_form(cls) -> dict[str, Any]:
+        return {"type": "boolean"}
 
 
 class Rule(Part):
     """A coursecrawl site rule."""
 
+    extends: str | None = None
+    """A preset, such as dedecms, that gives what this rule leaves out."""
     name: Text | None = None
     """The site's name as teachers know it."""
     start_urls: OneOrMore[Start] = []
     """Where the crawl begins."""
+    feeds: OneOrMore[Start] = []
+    """RSS, Atom or JSON feeds, in place of start_urls."""
     hosts: OneOrMore[Host] = []
     """Hosts to fetch from besides those of the start URLs; '*.kejian.example' covers subdomains."""
     former_hosts: OneOrMore[Host] = []
@@ -140,17 +124,28 @@ class Rule(Part):
     encoding: Annotated[str, AfterValidator(_encoding)] | None = None
     """Only for a site that declares the wrong one."""
     links: Links = Field(default_factory=lambda: Links.model_validate({}))
+    paging: Paging = Field(default_factory=lambda: Paging.model_validate({}))
+    rows: Rows | None = None
+    continues: Link | None = None
+    """On a resource's page, the link to its next part: its text, or any finder."""
     fields: Fields = Field(default_factory=dict)
     """Where each field is: a CSS selector, a mapping, or a list of them of which the first to give a value counts."""
     dictionary: dict[str, Any] = Field(default_factory=dict)
     """This site's own dialect, ahead of the built-in one."""
+    login: Login | None = None
+    javascript: Annotated[JavaScript | None, BeforeValidator(_none_if_false)] = None
     crawl: Crawl = Field(default_factory=lambda: Crawl.model_validate({}))
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        if not self.start_urls:
+        if self.feeds and (self.start_urls or self.rows):
+            raise Mistake("feeds", "it stands in place of start_urls and rows. Give the site and its feed a rule each.")
+        if not self.starts:
             raise ValueError("start_urls is missing. Add the address of the site's listing: start_urls: [https://...]")
-        if not self.links.item:
+        uses_cursor = "{cursor}" in (self.paging.url or "") or any("cursor" in s.placeholders() for s in self.starts)
+        if uses_cursor != bool(self.paging.cursor):
+            raise Mistake("paging", "{cursor} in an address and paging.cursor, which finds it, need each other.")
+        if not (self.links.item or self.rows or self.feeds):
             raise Mistake("links", r"nothing says which pages are resources. Add a regex: links: {item: '/\d+\.html'}")
         locale = LOCALES[self.language]
         self.timezone = self.timezone or locale.timezone
@@ -158,13 +153,21 @@ class Rule(Part):
             self.school_system = locale.school_system
         return self
 
+    @property
+    def starts(self) -> list[Start]:
+        return self.start_urls or self.feeds
+
+    @property
+    def field_names(self) -> list[str]:
+        return list({**(self.rows.fields if self.rows else {}), **self.fields})
+
     def digest(self) -> str:
         """Changes when, and only when, pages must be read again."""
-        return self._digest("links", "fields")
+        return self._digest("links", "fields", "rows", "paging", "continues", "javascript")
 
     def address_digest(self) -> str:
         """Changes when a URL may have got another role or key."""
-        return self._digest("links", "start_urls", "hosts", "former_hosts")
+        return self._digest("links", "start_urls", "feeds", "hosts", "former_hosts")
 
     def _digest(self, *keys: str) -> str:
         parts = self.model_dump(mode="json", include=set(keys), exclude_defaults=True)

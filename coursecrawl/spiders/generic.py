@@ -32,6 +32,8 @@ from coursecrawl.text import did_you_mean
 SAVE_EVERY = 1.0
 _ARGUMENTS = ("site", "full", "mirror")
 _SWITCH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "": False}
+# Far above what depth, retries and redirects add to a priority.
+_URGENT = 10**9
 _ROLES = (Role.FOLLOW, Role.OLDER, Role.ITEM)
 
 
@@ -99,16 +101,17 @@ class GenericSpider(CrawlSpider):
         except Exception as error:
             if not isinstance(error, IgnoreRequest):
                 self.logger.debug("Cannot read %s", response.url, exc_info=True)
-            self.run.visits.failed(response.meta["page"], error)
+            return await self.run.visits.failed(response.meta["page"], error)
         return []
 
-    def page_failed(self, failure: Failure) -> Iterator[Request]:
+    async def page_failed(self, failure: Failure) -> list[ResourceItem | Request]:
         assert failure.value is not None
         if isinstance(failure.value, UserError):
-            self.run.fatal = str(failure.value)
-        else:
-            self.run.visits.failed(failure.request.meta["page"], failure.value)  # type: ignore[attr-defined]
-        return self._requests_to_follow(None)
+            self.run.fatal = self.run.fatal or str(failure.value)
+            self._stop_if_due()
+            return []
+        items = await self.run.visits.failed(failure.request.meta["page"], failure.value)  # type: ignore[attr-defined]
+        return [*items, *self._requests_to_follow(None)]
 
     def _requests_to_follow(self, response: Response | None) -> Iterator[Request]:
         """CrawlSpider's own would skip all but HTML, and build each request twice."""
@@ -118,13 +121,14 @@ class GenericSpider(CrawlSpider):
         self._stop_if_due()
 
     def _page_request(self, rule_index: int, page: Page, urgency: Urgency) -> Request:
-        return self.client.request(
+        return self.client.page_request(
             page.url,
             {"rule": rule_index, "page": page},
+            page.detail("post"),
             headers=self.run.visits.validators(page),
             callback=self._callback,
             errback=self._errback,
-            priority=urgency * 10,
+            priority=urgency * _URGENT + (page.depth * 10 if self.client.rule.crawl.order == "depth" else 0),
         )
 
     def _idle(self) -> None:

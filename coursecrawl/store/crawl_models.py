@@ -54,6 +54,7 @@ class KnownPage(Table):
     listing = BigIntegerField(null=True)
     claims = JsonField(null=True)
     walked = JsonField(null=True)
+    details = JsonField(null=True)
 
     class Meta:
         primary_key = CompositeKey("site", "key")

@@ -41,7 +41,7 @@ def find_or_adopt(rule_file: RuleFile, start_keys: Collection[int], home: Home) 
             seed += "+"
         site = Site(name=rule_file.site, id_seed=seed, url="")
     site.former_names = sorted({*site.former_names, site.name} - {rule_file.site})
-    site.name, site.title, site.start_keys = rule_file.site, rule_file.title, list(start_keys)
+    site.name, site.title = rule_file.site, rule_file.title
     site.language, site.timezone = rule_file.rule.language, rule_file.rule.timezone
     site.school_system = rule_file.rule.school_system
     by_name = available_rules(home).get(rule_file.site)
@@ -58,7 +58,7 @@ def rule_source(site: Site, home: Home) -> str | None:
 
 def normalizer_for_rule(rule_file: RuleFile, home: Home) -> Normalizer:
     rule = rule_file.rule
-    own = rule_file.document.section("dictionary")
+    own = rule_file.dictionary
     return Normalizer(rule.language, rule.school_system, rule.timezone, user_dictionaries(home.dictionaries), own)
 
 

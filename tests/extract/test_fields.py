@@ -3,20 +3,19 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pydantic import TypeAdapter
 
-from coursecrawl.extract.fields import FieldReader
 from coursecrawl.extract.garbling import is_garbled
 from coursecrawl.extract.page import HtmlPage
+from coursecrawl.extract.resource import ResourceExtractor
 from coursecrawl.extract.urls import as_shown, resolve
-from coursecrawl.rules.fields import Fields
+from coursecrawl.rules.model import Rule
 
 URL = "https://kejian.example/sx3/1.html"
-FIELDS = TypeAdapter(Fields)
 
 
 def read(html, site_wide=(), encoding="utf-8", **fields):
-    return FieldReader(FIELDS.validate_python(fields)).read_page(HtmlPage(URL, html, encoding), site_wide)
+    rule = Rule.model_validate({"start_urls": URL, "links": {"item": "x"}, "fields": fields})
+    return ResourceExtractor(rule).read_page(HtmlPage(URL, html, encoding), None, site_wide)
 
 
 @pytest.mark.parametrize(

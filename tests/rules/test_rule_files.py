@@ -8,18 +8,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursecrawl.errors import UserError
+from coursecrawl.home import Home
 from coursecrawl.rules.finding import rules_in
-from coursecrawl.rules.loading import load_rule, read_rule, validate_rule
+from coursecrawl.rules.loading import load_rule, validate_rule
 from coursecrawl.rules.model import Rule
 from coursecrawl.rules.patterns import Pattern
 from coursecrawl.yamlfile import parse_yaml
 
 START = "start_urls: [https://kejian.example/]\nlinks:\n  item: '/\\d+'\n"
+NO_HOME = Home(ROOT / "nonesuch")
 SHIPPED = [*rules_in(ROOT / "site_rules").values(), *ROOT.glob("coursecrawl/demo/*/rule.yaml")]
 
 
+def read_rule(file):
+    return load_rule(str(file), NO_HOME)
+
+
 def rule_of(text):
-    return validate_rule("demo", parse_yaml(text, "demo.yaml")).rule
+    return validate_rule("demo", parse_yaml(text, "demo.yaml"), NO_HOME).rule
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def up(migrator: Any, db: Any) -> None:
             pending BOOLEAN NOT NULL, backfill BOOLEAN NOT NULL, depth INTEGER NOT NULL, found_at BIGINT NOT NULL,
             found_run INTEGER NOT NULL, fetched_at BIGINT, etag TEXT, last_modified TEXT, failures INTEGER NOT NULL,
             misses INTEGER NOT NULL, missing BOOLEAN NOT NULL, productive BOOLEAN NOT NULL, listing BIGINT,
-            claims TEXT, walked TEXT, PRIMARY KEY (site_id, key)
+            claims TEXT, walked TEXT, details TEXT, PRIMARY KEY (site_id, key)
         );
         CREATE TABLE change (
             resource_id INTEGER PRIMARY KEY REFERENCES resource (id), site_id INTEGER NOT NULL REFERENCES site (id),

@@ -1,0 +1,173 @@
+"""Where a crawl starts, how its listings are paged, and what their rows hold."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import Annotated, Any, Self
+from urllib.parse import quote, urlencode
+
+from ada_url import URL
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
+
+from coursecrawl.rules.base import Mistake, OneOrMore, Part, Text, as_list
+from coursecrawl.rules.fields import Fields, Finder, Link
+from coursecrawl.text import did_you_mean
+
+MAX_STARTS = 10_000
+PAGING_NAMES = ("page", "cursor")
+_PLACEHOLDER = re.compile(r"\{([^\W\d]\w*)\}")
+
+
+def web_address(text: str) -> str:
+    text = text.strip()
+    if not re.match(r"(?i)https?://", text):
+        example = text if "://" not in text and "." in text else "kejian.example/"
+        raise ValueError(f"{text!r} must start with http:// or https://, as in https://{example}")
+    try:
+        url = URL(_PLACEHOLDER.sub("x", text))
+    except ValueError:
+        raise ValueError(f"{text!r} is no web address. Copy it from the browser's address bar.") from None
+    if url.username or url.password:
+        raise ValueError("an address must not hold a password, since addresses are stored and published. Use login.")
+    return text
+
+
+def _joined(value: Any) -> Any:
+    parts = as_list(value)
+    return ", ".join(parts) if all(isinstance(part, str) for part in parts) else value
+
+
+def _listing_set(values: dict[str, str]) -> dict[str, str]:
+    known = ("grade", "stage", "subject", "kind", "edition", "volume")
+    for name in values:
+        if name.lower() not in known:
+            raise Mistake(name, f"set takes {', '.join(known)}.{did_you_mean(name, known)}")
+    return {name.lower(): value for name, value in values.items()}
+
+
+WebAddress = Annotated[str, AfterValidator(web_address)]
+SetValue = Annotated[str, BeforeValidator(_joined), WithJsonSchema({"type": ["string", "number", "array"]})]
+
+
+def fill_url(template: str, values: Mapping[str, str], encoding: str) -> str:
+    """As a browser's form would send them: in the site's encoding in the query, and as UTF-8 in the path."""
+    query_start = template.find("?") % (len(template) + 1)
+
+    def escaped(match: re.Match[str]) -> str:
+        codec = encoding if match.start() > query_start else "utf-8"
+        return quote(values[match[1]], safe="", encoding=codec, errors="xmlcharrefreplace")
+
+    return _PLACEHOLDER.sub(escaped, template)
+
+
+def _fill_text(template: str, values: Mapping[str, str]) -> str:
+    return _PLACEHOLDER.sub(lambda match: values[match[1]], template)
+
+
+class Start(Part):
+    url: WebAddress
+    """May hold {page}, {cursor} and the names under `values`."""
+    values: dict[str, OneOrMore[Text]] = Field(default_factory=dict)
+    """The start URL stands for one listing for each combination of these."""
+    post: dict[str, Text] | str | None = None
+    """Send a POST: the fields of a form, or a JSON text."""
+    set: Annotated[dict[str, SetValue], AfterValidator(_listing_set)] = Field(default_factory=dict)
+    """Grade, stage, subject, kind, edition or volume of the items on this listing and its later pages."""
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        return {"url": value} if isinstance(value, str) else value
+
+    @classmethod
+    def short_form(cls) -> dict[str, Any]:
+        return {"type": "string"}
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        for name in self.placeholders():
+            if name not in (*self.values, *PAGING_NAMES):
+                raise ValueError(f"{{{name}}} has no values. Add them: values: {{{name}: [first, second]}}")
+        if any(name in PAGING_NAMES for text in self.set.values() for name in _PLACEHOLDER.findall(text)):
+            raise Mistake("set", "it holds for all pages, so it cannot use {page} or {cursor}.")
+        if not 0 < math.prod(map(len, self.values.values())) <= MAX_STARTS:
+            raise Mistake("values", f"they must give between 1 and {MAX_STARTS:,} start URLs.")
+        if isinstance(self.post, str):
+            try:
+                json.loads(_PLACEHOLDER.sub("0", self.post))
+            except (ValueError, RecursionError):
+                raise Mistake(
+                    "post", """give a form's fields as a mapping, or JSON as in '{"page": {page}}'."""
+                ) from None
+        return self
+
+    def placeholders(self) -> list[str]:
+        posted = self.post.values() if isinstance(self.post, dict) else [self.post or ""]
+        return [name for text in (self.url, *posted, *self.set.values()) for name in _PLACEHOLDER.findall(text)]
+
+    def combinations(self) -> Iterator[dict[str, str]]:
+        return (dict(zip(self.values, chosen, strict=True)) for chosen in product(*self.values.values()))
+
+    def set_for(self, values: Mapping[str, str]) -> dict[str, str]:
+        return {name: _fill_text(text, values) for name, text in self.set.items()}
+
+    def body_for(self, values: Mapping[str, str], encoding: str) -> str | None:
+        if isinstance(self.post, dict):
+            fields = {name: _fill_text(text, values) for name, text in self.post.items()}
+            return urlencode(fields, encoding=encoding, errors="xmlcharrefreplace")
+        return self.post and _fill_text(
+            self.post.strip(), {name: json.dumps(text)[1:-1] for name, text in values.items()}
+        )
+
+
+class Paging(Part):
+    """How a listing goes on, where no `links.older` pattern says so."""
+
+    next: Link | None = None
+    """The link to the next page: its text, or any finder."""
+    url: str | None = None
+    """The address of later pages, with {page} or {cursor}, where it is not the start URL's. It may be relative."""
+    first: int = 1
+    """What {page} is on the first page."""
+    step: int = Field(1, ge=1)
+    """What {page} grows by: the page size, for an offset."""
+    cursor: Finder | None = None
+    """Where a page gives the next one's {cursor}."""
+    newest_first: bool = True
+    """If false, every crawl reads all pages."""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        names = _PLACEHOLDER.findall(self.url or "")
+        if self.url and (not names or any(name not in PAGING_NAMES for name in names)):
+            raise Mistake("url", "it needs {page} or {cursor}, and no other name in braces.")
+        if self.url and self.next:
+            raise Mistake("url", "it cannot be used with next. Keep one.")
+        return self
+
+
+class Rows(Part):
+    """The rows of a listing, or the records of a JSON or XML document, each a resource."""
+
+    each: Finder
+    """Finds the rows."""
+    link: OneOrMore[Finder] = []
+    """Within a row, the resource's address. By default the row's first link."""
+    id: OneOrMore[Finder] = []
+    """Within a row, what identifies the resource. By default its address."""
+    fields: Fields = Field(default_factory=dict)
+    """Within a row. The title is by default the link's text."""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if not (self.each.css or self.each.xpath or self.each.json_path):
+            raise Mistake("each", "name the rows with css, xpath or json.")
+        named = {"link": self.link, "id": self.id} | {f"fields.{name}": found for name, found in self.fields.items()}
+        for name, finders in named.items():
+            key = name.partition(".")[0]
+            if any(finder.via for finder in finders):
+                raise Mistake(key, f"via cannot start in a row. Put {name} under the rule's own fields.")
+            if self.each.json_path and any(f.css or f.xpath or f.label or f.link_text for f in finders):
+                raise Mistake(key, f"the rows are JSON, so write {name} as {{json: PATH}}.")
+        return self
