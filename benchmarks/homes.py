@@ -107,6 +107,7 @@ def _rows(start: int, count: int, sites: list[Site], news_share: float) -> Itera
             "recency": dated or (first_seen if is_news else 0),
             "news_at": first_seen if is_news else None,
             "revision": 1,
+            "topics": (),
             "grades": (grade,) if chance.random() < 0.9 else (),
             "stage": STAGES[grade],
             "subjects": (subject,) if chance.random() < 0.95 else (),

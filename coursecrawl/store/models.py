@@ -63,6 +63,9 @@ class Withheld(IntFlag):
     HIDDEN = 8
     REJECTED = 16
     """An operator turned down the run that found it. A healthy run that finds its page changed lists it."""
+    OFF_TOPIC = 32
+    REPOST = 64
+    """Another site's copy stands for it, except in queries that name sites."""
 
 
 class Table(Model):
@@ -124,6 +127,10 @@ class Resource(Table):
     edition = TextField(null=True)
     volume = TextField(null=True)
     format = TextField(null=True)
+    topics = SubjectsField(default=())
+    """Its topic, and each of its categories as topic/category."""
+    repost_group = IntegerField(null=True)
+    """Where several sites have it, the id of the first that was found."""
     size = BigIntegerField(null=True)
     published = TextField(null=True)
     published_at = BigIntegerField(null=True)
@@ -140,6 +147,8 @@ class Resource(Table):
     listing_set = JsonField()
     decided_by = JsonField()
     unknown = JsonField(null=True)
+    files = JsonField(null=True)
+    """The attachments that were fetched: url, size, format and sha256 of each."""
     raw = JsonField()
 
     @property
@@ -149,6 +158,13 @@ class Resource(Table):
     @property
     def downloads(self) -> list[str]:
         return list(self.raw.get("downloads", ()))
+
+
+class AttachmentText(Table):
+    """The text of all of a resource's attachments."""
+
+    resource = ForeignKeyField(Resource, primary_key=True)
+    text = TextField()
 
 
 class PublishedFile(Table):

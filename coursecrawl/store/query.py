@@ -9,7 +9,7 @@ from typing import Any
 from peewee import Expression, ModelSelect
 
 from coursecrawl.home import Home
-from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.models import Resource, Site, Withheld
 
 NEWEST_FIRST = (Resource.recency.desc(), Resource.id.desc())
 """The order of lists, and of the index that answers them."""
@@ -27,6 +27,7 @@ class Query:
     editions: tuple[str, ...] = ()
     volumes: tuple[str, ...] = ()
     formats: tuple[str, ...] = ()
+    topics: tuple[str, ...] = ()
 
     @classmethod
     def typed(cls, home: Home, values: Mapping[str, Sequence[str]]) -> "Query":
@@ -40,6 +41,7 @@ class Query:
 
     def select(self, *columns: Any, despite: int = 0) -> ModelSelect:
         """The matching resources that are listed, or withheld only for reasons among the flags `despite`."""
+        despite |= Withheld.REPOST if self.sites else 0
         return Resource.select(*columns).where(Resource.withheld.bin_and(~int(despite)) == 0, *self._conditions())
 
     def _conditions(self) -> Iterator[Expression]:
@@ -48,8 +50,9 @@ class Query:
             yield (Resource.site + 0).in_(Site.select(Site.id).where(Site.name.in_(self.sites)))
         if self.grades:
             yield Resource.grades.bin_and(Resource.grades.db_value(self.grades)) != 0
-        if self.subjects:
-            yield reduce(operator.or_, (Resource.subjects.contains(f",{subject},") for subject in self.subjects))
+        for column, values in ((Resource.subjects, self.subjects), (Resource.topics, self.topics)):
+            if values:
+                yield reduce(operator.or_, (column.contains(f",{value},") for value in values))
         for column, values in (
             (Resource.stage, self.stages),
             (Resource.kind, self.kinds),

@@ -141,6 +141,7 @@ def _new_row(site: Site, item: ResourceItem, is_news: bool, now: int) -> dict[st
         "withheld": int(Withheld.UNJUDGED),
         "news_at": now if is_news else None,
         "revision": 1,
+        "topics": (),
         "first_seen": now,
         "changed": now,
         "dated_at": now,
