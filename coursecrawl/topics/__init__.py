@@ -1,0 +1,1 @@
+"""Scoring resources against a lexicon. Pure: no database and no network."""

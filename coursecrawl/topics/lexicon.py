@@ -1,0 +1,174 @@
+"""A topic as its operator wrote it: categories, and their weighted terms."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from coursecrawl.errors import UserError
+from coursecrawl.normalize.folding import HAN
+from coursecrawl.rules.finding import rules_in
+from coursecrawl.text import did_you_mean, one_line, printable, shorten
+from coursecrawl.topics.words import BREAK, tokens
+from coursecrawl.yamlfile import Document, Location, read_yaml
+
+MAX_CATEGORIES = 100
+MAX_TERMS = 10_000
+MAX_TERM_LENGTH = 60
+MAX_WEIGHT = 10
+
+# A topic's and a category's name become files' names, on Windows too.
+_NAME = re.compile(r"(?i)(?!(?:con|prn|aux|nul|com\d|lpt\d)$)\w[\w ()（）+-]{0,49}")
+_NAME_REMEDY = (
+    "Use up to 50 letters, digits, spaces, hyphens and brackets, and no name that Windows reserves (con, aux)."
+)
+_SEPARATORS = re.compile("[,，、;；\n]")
+_STRAY_WEIGHT = re.compile(r"\D[:：]\s*[\d.]+$")
+_EXAMPLE = "categories: {Fractions: [numerator, denominator]}"
+
+Phrase = tuple[str, ...]
+
+
+@dataclass(eq=False, slots=True)
+class Term:
+    text: str
+    key: str
+    """Its tokens; the same for every way to write it."""
+    weight: float = 0
+    categories: list[str] = field(default_factory=list)
+
+
+class Lexicon:
+    def __init__(self, name: str, title: str, categories: tuple[str, ...], terms: dict[Phrase, Term]) -> None:
+        self.name, self.title, self.categories, self.terms = name, title, categories, terms
+        meaning = sorted((term.key, term.weight, sorted(term.categories)) for term in terms.values())
+        self.digest = hashlib.sha256(json.dumps([name, title, categories, meaning]).encode()).hexdigest()[:16]
+        self._lengths: dict[str, list[int]] = {}
+        for first, length in sorted({(phrase[0], len(phrase)) for phrase in terms}, reverse=True):
+            self._lengths.setdefault(first, []).append(length)
+
+    def count(self, text: str) -> tuple[dict[Term, int], Counter[str]]:
+        """How often the text has each term, and each token outside them. Where terms overlap, the longest counts."""
+        words = tokens(text)
+        found: dict[Term, int] = {}
+        for start in [index for index, word in enumerate(words) if word in self._lengths]:
+            for length in self._lengths.get(words[start], ()):
+                if term := self.terms.get(phrase := tuple(words[start : start + length])):
+                    found[term] = found.get(term, 0) + 1
+                    words[start : start + len(phrase)] = [BREAK] * len(phrase)
+                    break
+        others = Counter(words)
+        others.pop(BREAK, None)
+        return found, others
+
+
+def load_lexicon(name: str, folder: Path) -> Lexicon:
+    """The lexicon of this name in the folder, else the shipped one."""
+    known = rules_in(files("coursecrawl") / "topics" / "lexicons") | rules_in(folder)
+    if not _NAME.fullmatch(name):
+        raise UserError(
+            f"{shorten(name, 80)!r} cannot name a topic. Put the lexicon in {folder}, and give its file's name "
+            f"without folder or .yaml. {_NAME_REMEDY}"
+        )
+    found = next((stem for stem in reversed(known) if _as_file_name(stem) == _as_file_name(name)), None)
+    if found is None:
+        remedy = did_you_mean(name, known) or f" The known topics are: {', '.join(known)}."
+        raise UserError(f"Unknown topic {name!r}: there is no {folder / name}.yaml.{remedy}")
+    return _Reader(read_yaml(known[found])).read(unicodedata.normalize("NFC", found))
+
+
+def _as_file_name(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+class _Reader:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.terms: dict[Phrase, Term] = {}
+
+    def read(self, name: str) -> Lexicon:
+        data = self.document.data
+        if not isinstance(data, dict):
+            raise self._error((), f"a lexicon has a title and categories. Write, for example, {_EXAMPLE}")
+        keys: dict[str, str] = {}
+        for key in data:
+            if key.lower() not in ("title", "categories") or keys.setdefault(key.lower(), key) != key:
+                remedy = (
+                    did_you_mean(key, {"title", "categories"} - set(keys)) or " Indent a category under categories:."
+                )
+                raise self._error((key,), f"unexpected key {key!r}.{remedy}")
+        title = data.get(keys.get("title")) or name
+        if not isinstance(title, str):
+            raise self._error((keys["title"],), "the title must be one line of text. Put it in quotes.")
+        key = keys.get("categories", "categories")
+        return Lexicon(name, one_line(printable(title)), self._categories(data.get(key), (key,)), self.terms)
+
+    def _categories(self, written: Any, location: Location) -> tuple[str, ...]:
+        if not written or not isinstance(written, dict):
+            raise self._error(location, f"categories needs names, each with its terms. Write, for example, {_EXAMPLE}")
+        if len(written) > MAX_CATEGORIES:
+            raise self._error(location, f"more than {MAX_CATEGORIES} categories. Split the lexicon.")
+        names: dict[str, str] = {}
+        for key, value in written.items():
+            name, inside = unicodedata.normalize("NFC", key.strip()), (*location, key)
+            if not _NAME.fullmatch(name):
+                raise self._error(inside, f"{shorten(name, 80)!r} cannot be a feed's file name. {_NAME_REMEDY}")
+            if other := names.get(_as_file_name(name)):
+                raise self._error(inside, f"{name} and {other} would share a feed's file. Merge them or rename one.")
+            names[_as_file_name(name)] = name
+            entries = list(self._entries(value, inside))
+            if not entries:
+                raise self._error(inside, f"{name} has no terms. List some, or remove the category.")
+            for text, weight, place in entries:
+                self._add(text, weight, name, place)
+        return tuple(names.values())
+
+    def _entries(self, value: Any, location: Location, weight: float = 1) -> Iterator[tuple[str, float, Location]]:
+        if isinstance(value, str):
+            yield from ((text.strip(), weight, location) for text in _SEPARATORS.split(value) if text.strip())
+        elif isinstance(value, list):
+            for index, entry in enumerate(value):
+                yield from self._entries(entry, (*location, index))
+        elif value:
+            for text, written in value.items():
+                inside = (*location, text)
+                yield from self._entries(text, inside, self._weight(written, inside))
+
+    def _weight(self, written: Any, location: Location) -> float:
+        if isinstance(written, list | dict):
+            raise self._error(location, "a lexicon has two levels, categories and terms. Make this a category.")
+        try:
+            if 0 < (weight := float(written or 1)) <= MAX_WEIGHT:
+                return weight
+        except ValueError:
+            pass
+        remedy = f"Write a number above 0 and up to {MAX_WEIGHT}, such as 0.5 or 2."
+        raise self._error(location, f"{shorten(written, 80)!r} is no weight. {remedy}")
+
+    def _add(self, text: str, weight: float, category: str, location: Location) -> None:
+        if len(text) > MAX_TERM_LENGTH:
+            raise self._error(
+                location, f"a term is longer than {MAX_TERM_LENGTH} characters. Put commas between terms."
+            )
+        if _STRAY_WEIGHT.search(text):
+            raise self._error(location, f"{text!r}: a weight needs a plain colon and a space before it (term: 2).")
+        phrase = tuple(" ".join(tokens(text)).strip().split(" "))
+        if not any(phrase):
+            raise self._error(location, f"{text!r} has no letter or digit. Write the term in words.")
+        if re.search(rf"[{HAN}]\s+[{HAN}]", text):
+            raise self._error(location, f"{text!r} has a space inside. Put commas between terms.")
+        term = self.terms.setdefault(phrase, Term(one_line(printable(text)), " ".join(phrase)))
+        term.weight = max(term.weight, weight)
+        if category not in term.categories:
+            term.categories.append(category)
+        if len(self.terms) > MAX_TERMS:
+            raise self._error(location, f"more than {MAX_TERMS:,} terms. Split the lexicon.")
+
+    def _error(self, location: Location, message: str) -> UserError:
+        return UserError(f"{self.document.place(location)}: {message}")

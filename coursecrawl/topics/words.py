@@ -1,0 +1,30 @@
+"""Text as the tokens in which terms are looked for."""
+
+import re
+from functools import lru_cache
+
+from coursecrawl.normalize.folding import HAN, matchable
+
+MAX_CHARACTERS = 10_000
+BREAK = ""
+"""Stands for punctuation, which no phrase reaches across."""
+
+_TOKEN = re.compile(
+    # Chinese has no spaces, so each character is a token, and a space between two of them is a break.
+    rf"([{HAN}]|[^\W{HAN}]+(?:\+\+|#)?)(?:'s\b)?|[^\w '-]| (?<=[{HAN}] )(?=[{HAN}])"
+)
+
+
+@lru_cache(maxsize=100_000)
+def _stem(word: str) -> str:
+    if not (word.isascii() and word.isalpha() and len(word) < 30):
+        return word
+    import snowballstemmer
+
+    # A stemmer keeps state, so threads must not share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+def tokens(text: str) -> list[str]:
+    """English stems, Chinese characters, other words as they are, and breaks."""
+    return list(map(_stem, _TOKEN.findall(matchable(text[:MAX_CHARACTERS]))))
