@@ -14,8 +14,9 @@ from coursecrawl.items import Raw
 from coursecrawl.topics.lexicon import Lexicon, Term
 from coursecrawl.topics.rarity import Rarity
 
-DEFAULT_THRESHOLD = 0.25
-FIELD_WEIGHTS = {"title": 0.3, "keywords and description": 0.5, "body": 0.2}
+# Together, these let one term in a title of ordinary length suffice: many descriptions say nothing of the subject.
+DEFAULT_THRESHOLD = 0.15
+FIELD_WEIGHTS = {"title": 0.5, "keywords and description": 0.3, "body": 0.2}
 _TERMS_EXPLAINED = 12
 
 
