@@ -129,7 +129,7 @@ class _Reader:
                 self._add(text, weight, name, place)
         return tuple(names.values())
 
-    def _entries(self, value: Any, location: Location, weight: float = 1) -> Iterator[tuple[str, float, Location]]:
+    def _entries(self, value: Any, location: Location, weight: float = 1.0) -> Iterator[tuple[str, float, Location]]:
         if isinstance(value, str):
             yield from ((text.strip(), weight, location) for text in _SEPARATORS.split(value) if text.strip())
         elif isinstance(value, list):
