@@ -5,7 +5,8 @@ from itertools import count
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.bulk import insert_rows
 from coursecrawl.store.connection import writing
-from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.models import AttachmentText, Resource, Site
+from coursecrawl.store.search.indexing import Indexed, index_resources
 
 DAY = 24 * 3600
 LONG_AGO = 1_700_000_000
@@ -29,7 +30,15 @@ def resource_row(site, title=None, raw=None, **columns):
     published_at = columns.get("published_at")
     undated = first_seen if columns.get("news_at") else 0
     row = dict.fromkeys(["news_at", "stage", "kind", "edition", "volume", "format", "size", "published", "unknown"])
-    row |= {"site": site.id, "withheld": 0, "revision": 1, "grades": (), "subjects": (), "published_at": None}
+    row |= {
+        "site": site.id,
+        "withheld": 0,
+        "revision": 1,
+        "grades": (),
+        "subjects": (),
+        "topics": (),
+        "published_at": None,
+    }
     row |= {"recency": undated if published_at is None else min(published_at, first_seen)}
     row |= {"first_seen": first_seen, "changed": first_seen, "dated_at": first_seen}
     row |= {"key": number, "page_key": number, "uid": f"uid-{number}", "url": f"{site.url}soft/{number}.html"}
@@ -37,15 +46,23 @@ def resource_row(site, title=None, raw=None, **columns):
     return row | columns
 
 
-def make_resource(site, title=None, **columns):
-    return Resource.create(**resource_row(site, title, **columns))
+def make_resource(site, title=None, attachment_text="", **columns):
+    resource = Resource.create(**resource_row(site, title, **columns))
+    if attachment_text:
+        AttachmentText.create(resource=resource, text=attachment_text)
+    index_resources([Indexed(resource.id, resource.raw, attachment_text)])
+    return resource
 
 
 def make_resources(site, each):
     """Store a resource for each dict of columns, and return their uids."""
     rows = [resource_row(site, **columns) for columns in each]
     with writing():
+        last = Resource.select(Resource.id).order_by(Resource.id.desc()).scalar() or 0
         insert_rows(Resource, rows)
+        index_resources(
+            [Indexed(*row) for row in Resource.select(Resource.id, Resource.raw).where(Resource.id > last).tuples()]
+        )
     return [row["uid"] for row in rows]
 
 

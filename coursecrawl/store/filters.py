@@ -1,6 +1,7 @@
 """Typed filter values as the values that are stored."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from statistics import mode
 from typing import Any
 
@@ -10,23 +11,46 @@ from coursecrawl.normalize.formats import read_format
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.normalize.queries import read_filter
 from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.search.words import read_words
 from coursecrawl.store.site_names import stored_site
-from coursecrawl.text import shorten
+from coursecrawl.text import did_you_mean, shorten
+from coursecrawl.yamlfile import parse_yaml
 
 
-def read_filters(home: Home, values: Mapping[str, Sequence[str]]) -> dict[str, tuple[Any, ...]]:
+def read_filters(home: Home, values: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     """The arguments of a Query. A blank value, as an empty form field sends, filters nothing."""
     typed = {name: [text.strip() for text in texts if text.strip()] for name, texts in values.items()}
     sites = list(Site.select().order_by(Site.name))
     chosen = [stored_site(name) for name in typed.pop("sites", ())]
     read = {"sites": [site.name for site in chosen], "formats": list(map(_format, typed.pop("formats", ())))}
-    if any(typed.values()):
+    read["topics"] = [_topic(home, text) for text in typed.pop("topics", ())]
+    text_typed, words = " ".join(typed.pop("words", ())), None
+    if text_typed or any(typed.values()):
         # What 初一 or "Year 4" means depends on the school system: take that of most of the sites in question.
         language, system = mode([(site.language, site.school_system) for site in chosen or sites] or [("zh", "cn")])
-        normalizer = Normalizer(language, system, "UTC", user_dictionaries(home.dictionaries))
+        dictionaries = tuple((document.text, document.name) for document in user_dictionaries(home.dictionaries))
+        normalizer = _normalizer(language, system, dictionaries)
+        words = read_words(text_typed, normalizer) if text_typed else None
         for name, texts in typed.items():
             read[name] = [value for text in texts for value in _values(normalizer, name.removesuffix("s"), text)]
-    return {name: tuple(sorted(set(found))) for name, found in read.items()}
+    return {name: tuple(sorted(set(found))) for name, found in read.items()} | {"words": words}
+
+
+@lru_cache(8)
+def _normalizer(language: str, system: str, dictionaries: tuple[tuple[str, str], ...]) -> Normalizer:
+    """Kept between a server's requests, until a dictionary is edited."""
+    return Normalizer(language, system, "UTC", [parse_yaml(*dictionary) for dictionary in dictionaries])
+
+
+def _topic(home: Home, text: str) -> str:
+    """A topic or topic/category that some resource has, or a topic whose lexicon is in the home."""
+    known = {topic for topics in Resource.select(Resource.topics).distinct().scalars() for topic in topics}
+    known |= {file.stem for file in (home.path / "topics").glob("*.y*ml")}
+    for topic in sorted(known, key=lambda topic: topic != text):
+        if topic.casefold() == text.casefold():
+            return topic
+    remedy = did_you_mean(text[:100], known) or f" The topics are: {', '.join(sorted(known)) or 'none yet'}."
+    raise UserError(f"{shorten(text, 60)!r} is no topic of this home.{remedy}")
 
 
 def _format(text: str) -> str:

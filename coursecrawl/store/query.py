@@ -6,18 +6,35 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
-from peewee import Expression, ModelSelect
+from peewee import SQL, Expression, ModelSelect, NodeList
 
 from coursecrawl.home import Home
 from coursecrawl.store.models import Resource, Site, Withheld
+from coursecrawl.store.search.dialects import holders
+from coursecrawl.store.search.matching import Matcher
+from coursecrawl.store.search.units import Phrase
+from coursecrawl.store.search.words import Name, Words
 
 NEWEST_FIRST = (Resource.recency.desc(), Resource.id.desc())
 """The order of lists, and of the index that answers them."""
 
+COLUMNS = {
+    "grades": Resource.grades,
+    "stages": Resource.stage,
+    "subjects": Resource.subjects,
+    "editions": Resource.edition,
+    "volumes": Resource.volume,
+    "kinds": Resource.kind,
+    "formats": Resource.format,
+    "sites": Resource.site,
+    "topics": Resource.topics,
+}
+"""What each filter of a Query looks at."""
+
 
 @dataclass(frozen=True)
 class Query:
-    """A resource matches if it has one of the values of every field that is not empty."""
+    """A resource matches if it has one of the values of every field that is not empty, and matches the words."""
 
     sites: tuple[str, ...] = ()
     grades: tuple[int, ...] = ()
@@ -28,10 +45,14 @@ class Query:
     volumes: tuple[str, ...] = ()
     formats: tuple[str, ...] = ()
     topics: tuple[str, ...] = ()
+    words: Words | None = None
 
     @classmethod
     def typed(cls, home: Home, values: Mapping[str, Sequence[str]]) -> "Query":
-        """Read what a person typed for each field, in any dialect: {"grades": ["三年级"]}. Raises UserError."""
+        """Read what a person typed for each field, in any dialect: {"grades": ["三年级"], "words": ["分数"]}.
+
+        Raises UserError for an unknown value, but never for the words.
+        """
         if not any(values.values()):
             return cls()
         # Loads the dictionaries, which a query without filters does not need.
@@ -41,24 +62,40 @@ class Query:
 
     def select(self, *columns: Any, despite: int = 0) -> ModelSelect:
         """The matching resources that are listed, or withheld only for reasons among the flags `despite`."""
-        despite |= Withheld.REPOST if self.sites else 0
-        return Resource.select(*columns).where(Resource.withheld.bin_and(~int(despite)) == 0, *self._conditions())
+        conditions = [_has_any(field, values) for field, values in self.filters()]
+        if self.words:
+            conditions.append(SqlMatcher(self.words).matches())
+        return Resource.select(*columns).where(Resource.withheld.bin_and(~self.tolerated(despite)) == 0, *conditions)
 
-    def _conditions(self) -> Iterator[Expression]:
-        if self.sites:
-            # `+ 0` keeps SQLite off the site's own index, with which it would sort all of a site to find a few.
-            yield (Resource.site + 0).in_(Site.select(Site.id).where(Site.name.in_(self.sites)))
-        if self.grades:
-            yield Resource.grades.bin_and(Resource.grades.db_value(self.grades)) != 0
-        for column, values in ((Resource.subjects, self.subjects), (Resource.topics, self.topics)):
-            if values:
-                yield reduce(operator.or_, (column.contains(f",{value},") for value in values))
-        for column, values in (
-            (Resource.stage, self.stages),
-            (Resource.kind, self.kinds),
-            (Resource.edition, self.editions),
-            (Resource.volume, self.volumes),
-            (Resource.format, self.formats),
-        ):
-            if values:
-                yield column.in_(values)
+    def filters(self) -> Iterator[tuple[str, tuple[Any, ...]]]:
+        return ((field, values) for field in COLUMNS if (values := getattr(self, field)))
+
+    def tolerated(self, despite: int) -> int:
+        """The reasons for withholding that do not keep a resource out."""
+        return int(despite | Withheld.REPOST if self.sites else despite)
+
+
+class SqlMatcher(Matcher):
+    everything, nothing = SQL("1 = 1"), SQL("1 = 0")
+
+    def holding(self, field: str, phrase: Phrase) -> Expression:
+        # As a mere test, so that a list walks its own index in order and can stop early, however common the word.
+        return NodeList([(Resource.id + 0).in_(holders(field, phrase)), SQL("IS TRUE")], parens=True)
+
+    def filed(self, name: Name) -> Expression:
+        return _has_any(name.field, name.values)
+
+    def without(self, kept: Expression, dropped: Expression) -> Expression:
+        return kept & ~dropped
+
+
+def _has_any(field: str, values: tuple[Any, ...]) -> Expression:
+    column = COLUMNS[field]
+    if field == "sites":
+        # `+ 0` keeps SQLite off the site's own index, with which it would sort all of a site to find a few.
+        return (column + 0).in_(Site.select(Site.id).where(Site.name.in_(values)))
+    if field == "grades":
+        return column.bin_and(column.db_value(values)) != 0
+    if field in ("subjects", "topics"):
+        return reduce(operator.or_, (column.contains(f",{value},") for value in values))
+    return column.in_(values)

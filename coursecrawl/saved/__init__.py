@@ -1,0 +1,1 @@
+"""Saved queries, and the digests that tell people of their news."""

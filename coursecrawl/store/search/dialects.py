@@ -1,0 +1,75 @@
+"""All that searching does differently on SQLite (FTS5) and PostgreSQL (tsvector). Migration 0003 has the tables."""
+
+from collections.abc import Iterable
+from hashlib import md5
+from itertools import pairwise
+
+import orjson
+from peewee import SQL, __exception_wrapper__
+
+from coursecrawl.store.connection import is_sqlite
+from coursecrawl.store.models import database
+from coursecrawl.store.search.units import Phrase
+
+TITLE, ABOUT, BODY = FIELDS = ("search_title", "search_about", "search_body")
+"""The index has a table for each rank of text."""
+
+LONG_TEXT = 300_000
+"""Bytes from which PostgreSQL indexes a text by hashes, because its units and pairs might not fit in a tsvector."""
+
+
+def add_units(field: str, rows: Iterable[tuple[int, str]]) -> None:
+    if not is_sqlite():
+        rows = [(id_, f" {' '.join(units.split())} ") for id_, units in rows]
+    with __exception_wrapper__:
+        sql = f"INSERT INTO {field} (rowid, units) VALUES ({database.param}, {database.param})"
+        database.cursor().executemany(sql, rows)
+
+
+def remove_units(field: str, ids: Iterable[int]) -> None:
+    with __exception_wrapper__:
+        database.cursor().executemany(f"DELETE FROM {field} WHERE rowid = {database.param}", [(id_,) for id_ in ids])
+
+
+def holders(field: str, phrase: Phrase) -> SQL:
+    """A subquery for the resources whose field has the phrase."""
+    condition, values = _has(field, phrase)
+    return SQL(f"(SELECT rowid FROM {field} WHERE {condition})", values)
+
+
+def holder_ids(field: str, phrase: Phrase) -> list[int]:
+    """The same as a list. One JSON value crosses the driver many times faster than a row for each."""
+    condition, values = _has(field, phrase)
+    listed = "json_group_array(rowid)" if is_sqlite() else "array_to_json(array_agg(rowid))::text"
+    (found,) = database.execute_sql(f"SELECT {listed} FROM {field} WHERE {condition}", values).fetchone()
+    return list(orjson.loads(found or "[]"))
+
+
+def _has(field: str, phrase: Phrase) -> tuple[str, list[str]]:
+    """Units hold letters and digits only, so none needs escaping."""
+    if is_sqlite():
+        return f"{field} MATCH ?", [f'"{" ".join(phrase)}"']
+    # The tsvector has no positions, of which it could keep only 16,383. It finds the candidates, and the text decides.
+    pairs = [f"{first} {second}" for first, second in pairwise(phrase)] or phrase
+    hashes = ["#" + md5(unit.encode(), usedforsecurity=False).hexdigest()[:4] for unit in phrase]
+    query = " | ".join(" & ".join(f"'{lexeme}'" for lexeme in lexemes) for lexemes in (pairs, hashes))
+    certain = f"octet_length(units) < {LONG_TEXT}" if len(phrase) <= 2 else "FALSE"
+    condition = f"search_lexemes(units) @@ %s::tsquery AND ({certain} OR strpos(units, %s) > 0)"
+    return condition, [query, f" {' '.join(phrase)} "]
+
+
+def change_mark() -> int:
+    """A mark at or after which every change that is not visible yet will be stamped."""
+    if is_sqlite():
+        sql = "SELECT coalesce(max(stamp), 0) + 1 FROM resource_stamp"
+    else:
+        sql = "SELECT txid_snapshot_xmin(txid_current_snapshot())"
+    return int(database.execute_sql(sql).fetchone()[0])
+
+
+def changed_since(mark: int) -> list[int]:
+    """The ids of the resources that were added, changed or deleted."""
+    sql = f"SELECT resource_id FROM resource_stamp WHERE stamp >= {mark:d}"
+    # Stamps from the future are those of another server, restored from its dump.
+    sql += "" if is_sqlite() else " AND stamp < (SELECT txid_snapshot_xmax(txid_current_snapshot()))"
+    return [id_ for (id_,) in database.execute_sql(sql).fetchall()]

@@ -1,0 +1,42 @@
+"""Putting resources into the index."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from coursecrawl.items import Raw
+from coursecrawl.store.search.dialects import ABOUT, BODY, FIELDS, TITLE, add_units, remove_units
+from coursecrawl.store.search.units import BREAK, spaced_units
+
+# Ranked apart, or no prose.
+_NOT_ABOUT = frozenset({"title", "body", "published", "size", "duration", "summary"})
+
+
+class Indexed(NamedTuple):
+    id: int
+    raw: Raw
+    attachment_text: str = ""
+
+
+def index_resources(documents: Sequence[Indexed], replacing: bool = False) -> None:
+    """Call inside the transaction that stores the resources. `replacing` is for those that may be indexed already."""
+    # FTS5 writes a new segment whenever an id is lower than the one before it.
+    texts = sorted({document.id: searchable_texts(document) for document in documents}.items())
+    for field in FIELDS:
+        if replacing:
+            remove_units(field, [id_ for id_, _ in texts])
+        add_units(field, [(id_, spaced_units(BREAK.join(of[field]))) for id_, of in texts if of[field]])
+
+
+def searchable_texts(document: Indexed) -> dict[str, list[str]]:
+    raw = document.raw
+    about = [
+        text
+        for name, text in raw.items()
+        if name not in _NOT_ABOUT and isinstance(text, str) and text and not _is_address(text)
+    ]
+    body = [text for text in (raw.get("body"), document.attachment_text) if text]
+    return {TITLE: [raw["title"]], ABOUT: about, BODY: body}
+
+
+def _is_address(text: str) -> bool:
+    return text.startswith(("http://", "https://")) and text.isascii() and len(text.split()) == 1
