@@ -1,9 +1,11 @@
 """The text of HTML nodes, as a reader sees it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from coursecrawl.extract.code import MAY_HOLD_CODE, Code, code_of, is_code, is_gutter, is_line_numbers
 
 BLOCKS = frozenset(
     "address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure footer "  # noqa: SIM905
@@ -13,18 +15,28 @@ CELLS = frozenset(("td", "th"))
 INVISIBLE = frozenset(("script", "style", "noscript", "template", "iframe", "svg", "rt", "rp", "-comment"))
 
 _BREAK = "\0"
+_SAMPLE = "\x01"
+_PLAIN_SPACE = re.compile(r"[ \t\r\n]+")
+_OPENS_CODE = re.compile(r"[{(\[:;]$|[{:;] ?(?:#|//)|^(?:begin|var)$")
 _MARKUP = re.compile(r"</?[A-Za-z][^<>]*>|<!--|&#?\w+;")
 
 
 def text_of(node: LexborNode) -> str:
-    """One line for each block, with runs of white space made single."""
+    """One line for each block, with runs of white space made single except in code."""
     child = node.first_child
     if child is None:
         return " ".join((node.text_content or "").split())
-    if child.next is None and child.is_text_node and node.tag != "pre":
-        return " ".join((child.text_content or "").split())
+    if child.next is None and child.is_text_node:
+        text = child.text_content or ""
+        if node.tag != "pre" and "\n" not in text:
+            return " ".join(text.split())
+    return "\n".join(blocks_of(node))
+
+
+def blocks_of(node: LexborNode, without: Container[int] = ()) -> list[str]:
+    """The lines of prose, and each code sample whole. `without` has the `mem_id` of elements to leave out."""
     pieces: list[str] = []
-    code: list[str] = []
+    samples: list[Code] = []
     # An explicit stack, since pages nest deeper than Python recurses.
     waiting: list[LexborNode | str] = [node]
     while waiting:
@@ -33,10 +45,12 @@ def text_of(node: LexborNode) -> str:
             pieces.append(current)
         elif (tag := current.tag) == "-text":
             pieces.append(current.text_content or "")
-        elif tag == "pre":
-            code.append(_code_of(current))
-            pieces.append(f"{_BREAK}\x01{_BREAK}")
-        elif tag not in INVISIBLE or current is node:
+        elif without and current.mem_id in without:
+            pieces.append(_BREAK if tag in BLOCKS else " ")
+        elif tag in MAY_HOLD_CODE and is_code(current, tag):
+            samples.append(code_of(current))
+            pieces.append(f"{_BREAK}{_SAMPLE}{_BREAK}")
+        elif current is node or not (tag in INVISIBLE or (tag in ("td", "ul") and is_gutter(current))):
             if edge := _BREAK if tag in BLOCKS else " " if tag in CELLS else "":
                 pieces.append(edge)
                 waiting.append(edge)
@@ -44,20 +58,31 @@ def text_of(node: LexborNode) -> str:
             while child is not None:
                 waiting.append(child)
                 child = child.prev
-    lines = (" ".join(line.split()) for line in "".join(pieces).split(_BREAK))
-    samples = iter(code)
-    return "\n".join(filter(None, (next(samples, "") if line == "\x01" else line for line in lines)))
+    return _lines("".join(pieces), iter(samples))
 
 
-def _code_of(pre: LexborNode) -> str:
-    """Preformatted text keeps its white space, with the no-break spaces of highlighters made plain."""
-    pieces = []
-    for node in pre.traverse(include_text=True):
-        if node.is_text_node:
-            pieces.append(node.text_content or "")
-        elif node.tag == "br" or (node.tag in BLOCKS and pieces and not pieces[-1].endswith("\n")):
-            pieces.append("\n")
-    return "".join(pieces).replace("\xa0", " ").rstrip().lstrip("\n")
+def _lines(text: str, samples: Iterator[Code]) -> list[str]:
+    lines: list[str] = []
+    for written in text.split(_BREAK):
+        line = " ".join(written.split())
+        if line == _SAMPLE:
+            line = next(samples, "")
+            if lines and isinstance(lines[-1], Code) and is_line_numbers(lines[-1]):
+                lines.pop()
+        elif "\xa0" in written and line and lines and _is_indented_code(written, line, lines[-1]):
+            line = Code(_PLAIN_SPACE.sub(" ", written).lstrip(" ").replace("\xa0", " ").rstrip())
+        if line:
+            lines.append(line)
+    return lines
+
+
+def _is_indented_code(written: str, line: str, previous: str) -> bool:
+    """Code pasted into an editor is indented with no-break spaces. So is prose, but not after such a line."""
+    return (
+        written.lstrip(" \t\n").startswith("\xa0")
+        and line[0].isascii()
+        and (isinstance(previous, Code) or bool(_OPENS_CODE.search(previous)))
+    )
 
 
 def ancestors(node: LexborNode) -> Iterator[LexborNode]:

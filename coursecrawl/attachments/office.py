@@ -1,0 +1,32 @@
+"""Word and PowerPoint files."""
+
+from office_oxide import Document
+from olefile import MAGIC
+
+from coursecrawl.attachments.readers import decode
+
+
+def read_doc(data: bytes) -> str:
+    if data.startswith(MAGIC):
+        return _text(data, "doc")
+    # Many sites' "Word download" is a web page in Word's dialect.
+    from coursecrawl.extract.nodes import markup_to_text
+
+    return markup_to_text(decode(data))
+
+
+def read_docx(data: bytes) -> str:
+    return _text(data, "docx")
+
+
+def read_ppt(data: bytes) -> str:
+    return _text(data, "ppt")
+
+
+def read_pptx(data: bytes) -> str:
+    return _text(data, "pptx").replace("\n---\n", "\n")
+
+
+def _text(data: bytes, format_: str) -> str:
+    with Document.from_bytes(data, format_) as document:
+        return str(document.plain_text())
