@@ -2,6 +2,9 @@
 
 Fifty sites of very unequal size, most of them Chinese. Common subjects far outnumber rare ones, some resources lack
 a grade, subject or date, and one in 200 is news of the last week. The same arguments give the same resources.
+
+Words follow Zipf's law over 30,000 for each language, real ones at the head and invented ones after them. Every
+resource has a description, one in 20 a page's text of 300 words too, and all are indexed for search.
 """
 
 import random
@@ -9,6 +12,8 @@ import sys
 import time
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -20,6 +25,7 @@ from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.bulk import insert_rows
 from coursecrawl.store.connection import open_database, writing
 from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.search.indexing import Indexed, index_resources
 
 DAY = 24 * 3600
 LANGUAGES = ["zh"] * 7 + ["vi", "en", "zh-Hant"]
@@ -47,6 +53,14 @@ WORDS = {
     "vi": "phân số phép nhân đọc hiểu ôn tập chương hình mùa xuân chuyển động luyện năng lượng bản đồ",
     "en": "fractions reading poems review unit functions shapes spring motion practice equations energy maps",
 }
+COMMONEST = {
+    "zh": "的 和 学生 了 在 教学",
+    "zh-Hant": "的 和 學生 了 在 教學",
+    "vi": "và của học bài các",
+    "en": "the and of students to",
+}
+VOCABULARY = 30_000
+ZIPF = list(accumulate(1 / rank for rank in range(1, VOCABULARY + 1)))
 KINDS = ["slides", "slides", "lesson_plan", "exam", "exam", None]
 STAGES = [None, *["primary"] * 6, *["junior"] * 3, *["senior"] * 3]
 
@@ -56,6 +70,11 @@ def generate_home(path: Path, resources: int, sites: int = 50) -> Home:
     home = Home(path.resolve())
     home.create()
     open_database(home)
+    fill_database(resources, sites)
+    return home
+
+
+def fill_database(resources: int, sites: int = 50) -> None:
     with writing():
         for number in range(sites):
             language = LANGUAGES[number % len(LANGUAGES)]
@@ -71,20 +90,20 @@ def generate_home(path: Path, resources: int, sites: int = 50) -> Home:
                 walked=True,
             )
     add_resources(resources, news_share=1 / 200)
-    return home
 
 
 def add_resources(count: int, news_share: float = 1, site: Site | None = None) -> None:
     """Store more resources in the open database, on one site or spread over all."""
     sites = [site] if site else list(Site.select().order_by(Site.id))
-    with writing():
-        for batch in chunked(_rows(Resource.select().count(), count, sites, news_share), 5000):
+    for batch in chunked(_rows(Resource.select().count(), count, sites, news_share), 5000):
+        with writing():
             insert_rows(Resource, batch)
+            ids = list(Resource.select(Resource.id).order_by(Resource.id.desc()).limit(len(batch)).scalars())
+            index_resources([Indexed(id_, row["raw"]) for id_, row in zip(reversed(ids), batch, strict=True)])
 
 
 def _rows(start: int, count: int, sites: list[Site], news_share: float) -> Iterator[dict[str, Any]]:
     chance, now = random.Random(start), int(time.time())
-    descriptions = {language: [_words(chance, language, 50) for _ in range(200)] for language in WORDS}
     homes = chance.choices(sites, [1 / rank for rank in range(1, len(sites) + 1)], k=count)
     subjects = chance.choices(list(SUBJECTS), [facts[0] for facts in SUBJECTS.values()], k=count)
     for number, (site, subject) in enumerate(zip(homes, subjects, strict=True), start + 1):
@@ -93,14 +112,15 @@ def _rows(start: int, count: int, sites: list[Site], news_share: float) -> Itera
         subject_name = SUBJECTS[subject][2 + list(WORDS).index(language)]
         grade_name = {"vi": f"lớp {grade}", "en": f"Grade {grade}"}.get(language, f"{grade}年级")
         titled = chance.random() < 0.6
-        title = f"{grade_name} {subject_name} " * titled + _words(chance, language, 5)
+        title = f"{grade_name} {subject_name} " * titled + sample_text(chance, language, 5)
         is_news = chance.random() < news_share
         first_seen = now - chance.randrange(6 * DAY) if is_news else now - 30 * DAY
         dated = first_seen - chance.randrange(DAY if is_news else 3000 * DAY) if chance.random() < 0.9 else None
         published = dated and datetime.fromtimestamp(dated, ZoneInfo(site.timezone)).isoformat()
         extension, size = chance.choice(["ppt", "pptx", "doc", "docx", "pdf"]), chance.randrange(20, 9000)
         raw = {"title": title, "grade": grade_name, "subject": subject_name, "size": f"{size} KB"}
-        raw |= {"description": chance.choice(descriptions[language])} | ({"published": published} if published else {})
+        raw |= {"description": sample_text(chance, language, 50)} | ({"published": published} if published else {})
+        raw |= {"body": sample_text(chance, language, 300)} if chance.random() < 0.05 else {}
         yield {
             "site": site.id,
             "withheld": 0,
@@ -130,8 +150,26 @@ def _rows(start: int, count: int, sites: list[Site], news_share: float) -> Itera
         }
 
 
-def _words(chance: random.Random, language: str, count: int) -> str:
-    return ("" if language.startswith("zh") else " ").join(chance.choices(WORDS[language].split(), k=count))
+def sample_text(chance: random.Random, language: str, count: int) -> str:
+    words = chance.choices(vocabulary(language), cum_weights=ZIPF, k=count)
+    if not language.startswith("zh"):
+        return " ".join(words)
+    return "，".join("".join(words[start : start + 7]) for start in range(0, count, 7))
+
+
+@cache
+def vocabulary(language: str) -> list[str]:
+    """The commonest word first. The characters of invented Chinese words follow Zipf's law too."""
+    chance = random.Random(language[:2])
+    words = dict.fromkeys(f"{COMMONEST[language]} {WORDS[language]}".split())
+    if language.startswith("zh"):
+        parts = list(dict.fromkeys("".join(words) + "".join(map(chr, range(0x4E00, 0x9FA0, 6)))))
+    else:
+        parts = [onset + vowel for vowel in ("aơêôưi" if language == "vi" else "aeiou") for onset in "bcdghklmnprstv"]
+    weights = list(accumulate(1 / rank for rank in range(10, len(parts) + 10)))
+    while len(words) < VOCABULARY:
+        words["".join(chance.choices(parts, cum_weights=weights, k=chance.choice([2, 2, 2, 3, 4])))] = None
+    return list(words)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,8 @@ COMMANDS = {
     "import": ("opml", "Write a rule for each feed in an OPML file."),
     "crawl": ("crawl", "Crawl sites and regenerate their feeds."),
     "export": ("export", "Print resources as JSON lines or CSV."),
+    "search": ("search", "Find resources by their words."),
+    "digest": ("search", "Send the news of saved queries to their recipients."),
     "review": ("review", "List values that no dictionary knows, and decide them."),
     "renormalize": ("review", "Apply the dictionaries again to stored resources."),
     "publish": ("publish", "Rewrite the feeds and pages under public/."),

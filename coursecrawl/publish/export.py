@@ -2,13 +2,14 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from io import TextIOWrapper
 from typing import IO, Any
 from zoneinfo import ZoneInfo
 
 import orjson
+from peewee import chunked
 
 from coursecrawl.publish.times import moment
 from coursecrawl.publish.video import video_of
@@ -27,6 +28,7 @@ _COLUMNS = (
     *("id", "uid", "site", "url", "title", "grades", "stage", "subjects", "kind", "edition", "volume"),
     *("published", "first_seen", "changed", "size", "format", "withheld", "raw"),
 )
+_FIELDS = [getattr(Resource, name) for name in _COLUMNS]
 _ROWS_PER_QUERY = 1000
 _EXCEL_CELL_LIMIT = 32_000
 # Also after a semicolon, where Excel starts a new cell on machines that write decimals with a comma.
@@ -35,12 +37,22 @@ _FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[-=+@－＝＋＠])')
 
 def records(query: Query, everything: bool = False) -> Iterator[Record]:
     """The matching resources in the order in which they were found. `everything` adds those kept out of sight."""
-    columns = [getattr(Resource, name) for name in _COLUMNS]
-    matching = query.select(*columns, despite=~Withheld(0) if everything else Withheld.UNJUDGED)
+    despite = ~Withheld(0) if everything else Withheld.UNJUDGED
+    return _records(_rows_by_id(query.select(*_FIELDS, despite=despite)))
+
+
+def records_of(ids: Sequence[int]) -> Iterator[Record]:
+    """The resources that have these ids, in this order."""
+    for batch in chunked(ids, _ROWS_PER_QUERY):
+        rows = {row[0]: row for row in database.execute(Resource.select(*_FIELDS).where(Resource.id.in_(batch)))}
+        yield from _records(rows[id_] for id_ in batch)
+
+
+def _records(rows: Iterable[tuple[Any, ...]]) -> Iterator[Record]:
     grades, subjects = cache(Resource.grades.python_value), cache(Resource.subjects.python_value)
     with reading():
         sites = {site.id: (site.name, ZoneInfo(site.timezone)) for site in Site.select()}
-        for values in _rows_by_id(matching):
+        for values in rows:
             row = dict(zip(_COLUMNS, values, strict=True))
             site, zone = sites[row["site"]]
             raw = orjson.loads(row["raw"])

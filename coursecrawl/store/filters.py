@@ -45,7 +45,7 @@ def _normalizer(language: str, system: str, dictionaries: tuple[tuple[str, str],
 def _topic(home: Home, text: str) -> str:
     """A topic or topic/category that some resource has, or a topic whose lexicon is in the home."""
     known = {topic for topics in Resource.select(Resource.topics).distinct().scalars() for topic in topics}
-    known |= {file.stem for file in (home.path / "topics").glob("*.y*ml")}
+    known |= {file.stem for file in home.topics.glob("*.y*ml")}
     for topic in sorted(known, key=lambda topic: topic != text):
         if topic.casefold() == text.casefold():
             return topic

@@ -62,9 +62,9 @@ class Query:
 
     def select(self, *columns: Any, despite: int = 0) -> ModelSelect:
         """The matching resources that are listed, or withheld only for reasons among the flags `despite`."""
-        conditions = [_has_any(field, values) for field, values in self.filters()]
+        conditions = [has_any(field, values) for field, values in self.filters()]
         if self.words:
-            conditions.append(SqlMatcher(self.words).matches())
+            conditions.append(_SqlMatcher(self.words).matches())
         return Resource.select(*columns).where(Resource.withheld.bin_and(~self.tolerated(despite)) == 0, *conditions)
 
     def filters(self) -> Iterator[tuple[str, tuple[Any, ...]]]:
@@ -75,7 +75,7 @@ class Query:
         return int(despite | Withheld.REPOST if self.sites else despite)
 
 
-class SqlMatcher(Matcher):
+class _SqlMatcher(Matcher):
     everything, nothing = SQL("1 = 1"), SQL("1 = 0")
 
     def holding(self, field: str, phrase: Phrase) -> Expression:
@@ -83,13 +83,13 @@ class SqlMatcher(Matcher):
         return NodeList([(Resource.id + 0).in_(holders(field, phrase)), SQL("IS TRUE")], parens=True)
 
     def filed(self, name: Name) -> Expression:
-        return _has_any(name.field, name.values)
+        return has_any(name.field, name.values)
 
     def without(self, kept: Expression, dropped: Expression) -> Expression:
         return kept & ~dropped
 
 
-def _has_any(field: str, values: tuple[Any, ...]) -> Expression:
+def has_any(field: str, values: tuple[Any, ...]) -> Expression:
     column = COLUMNS[field]
     if field == "sites":
         # `+ 0` keeps SQLite off the site's own index, with which it would sort all of a site to find a few.

@@ -39,7 +39,6 @@ class Matcher(ABC):
         """Best first. A match belongs to the first tier that has it, and else comes last."""
         words = self.words
         if not words.typed:
-            yield self.nothing
             return
         yield self._spelled(words.typed, [TITLE])
         yield self._within([TITLE])

@@ -1,16 +1,17 @@
 """A page of ranked results, with counts."""
 
 import heapq
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from itertools import chain
 from typing import Any
 
-from peewee import Case, fn
+from peewee import SQL, fn
 from pyroaring import BitMap
 
-from coursecrawl.store.models import Resource, Withheld
-from coursecrawl.store.query import COLUMNS, NEWEST_FIRST, Query, SqlMatcher
+from coursecrawl.store.models import Resource, Withheld, database
+from coursecrawl.store.query import COLUMNS, NEWEST_FIRST, Query, has_any
 from coursecrawl.store.search.census import Census, current_census
 from coursecrawl.store.search.dialects import FIELDS, TITLE, holder_ids
 from coursecrawl.store.search.matching import Matcher
@@ -18,6 +19,12 @@ from coursecrawl.store.search.units import Phrase
 from coursecrawl.store.search.words import Name, Words
 
 _MOST_RESOURCES = 2**31
+# Up to here, looking each resource up is faster than walking the list of all.
+_FEW = 5000
+
+_Holders = dict[tuple[str, Phrase], BitMap]
+_Best = Callable[[BitMap, int, bool], list[int]]
+"""The best so many of a tier: the newest, after the shortest title if the last argument says so."""
 
 
 @dataclass
@@ -31,68 +38,81 @@ class Results:
 def search(query: Query, offset: int = 0, limit: int = 20, counts: bool = True) -> Results:
     """Best first, or newest first without words. Counts and total are exact.
 
-    A process's first call with counts reads every resource's filing. Without counts there is no such cost, and no total.
+    A process's first call with counts reads all resources' filing. Without counts there is neither that nor a total.
     """
     offset, limit = (max(0, min(number, _MOST_RESOURCES)) for number in (offset, limit))
-    if not counts:
-        return Results(_ranked_in_sql(query, offset, limit))
+    wanted, words = offset + limit, query.words
     # The index is read before the census is locked, so that threads do not wait for each other's words.
-    holders = _holders(query.words) if query.words else {}
+    holders = _holders(words) if words else {}
+    if not counts:
+        return Results(_ranked_without_census(query, holders, wanted)[offset:])
     with current_census() as census:
         found = census.shown(query.tolerated(Withheld.UNJUDGED))
         for name, values in query.filters():
             found &= census.having(name, values)
-        tiers: Iterator[BitMap] = iter([BitMap()])
-        if query.words:
-            matcher = _SetMatcher(query.words, census, holders)
-            found &= matcher.matches()
-            tiers = matcher.tiers()
-        ids = _ranked(found, tiers, census, offset + limit)[offset:] if offset < len(found) else []
+        tiers: Iterator[BitMap] = iter([])
+        if words:
+            matcher = _SetMatcher(words, holders, census.everything, census.having)
+            found, tiers = found & matcher.matches(), matcher.tiers()
+        ids = _ranked(found, tiers, partial(_best_in_census, census), wanted)[offset:] if offset < len(found) else []
         return Results(ids, len(found), {name: census.count(name, found) for name in COLUMNS})
 
 
-def _holders(words: Words) -> dict[tuple[str, Phrase], BitMap]:
+def _holders(words: Words) -> _Holders:
     spellings = (name.spelling for name in words.names)
     anywhere = [(part, phrase) for phrase in chain(words.plain, *spellings, *words.excluded) for part in FIELDS]
     return {key: BitMap(holder_ids(*key)) for key in {*anywhere, *((TITLE, phrase) for phrase in words.typed)}}
 
 
 class _SetMatcher(Matcher):
-    def __init__(self, words: Words, census: Census, holders: dict[tuple[str, Phrase], BitMap]) -> None:
+    def __init__(self, words: Words, holders: _Holders, everything: BitMap, having: Callable[..., BitMap]) -> None:
         super().__init__(words)
-        self.everything, self.nothing = census.everything, BitMap()
-        self._census, self._holders = census, holders
+        self.everything, self.nothing = everything, BitMap()
+        self._holders, self._having = holders, having
 
     def holding(self, field: str, phrase: Phrase) -> BitMap:
         return self._holders[field, phrase]
 
     def filed(self, name: Name) -> BitMap:
-        return self._census.having(name.field, name.values)
+        return self._having(name.field, name.values)
 
     def without(self, kept: BitMap, dropped: BitMap) -> BitMap:
         return kept - dropped
 
 
-def _ranked(found: BitMap, tiers: Iterator[BitMap], census: Census, wanted: int) -> list[int]:
-    """In the first tier, a shorter title is more about the words. All else goes by date."""
-    order, lengths = census.order, census.title_lengths
-    ranked = heapq.nlargest(wanted, found & (first := next(tiers)), key=lambda id_: (-lengths[id_], order[id_]))
-    left = found - first
-    for tier in chain(tiers, [found]):
+def _ranked(found: BitMap, tiers: Iterator[BitMap], best: _Best, wanted: int) -> list[int]:
+    ranked: list[int] = []
+    for place, tier in enumerate(chain(tiers, [found])):
         if len(ranked) == wanted:
             break
-        # Reversed, since later finds tend to be newer, and the heap then seldom changes.
-        ranked += heapq.nlargest(wanted - len(ranked), (left & tier).to_array()[::-1], key=order.__getitem__)
-        left -= tier
+        if members := found & tier:
+            # Of the titles that have all the words, a shorter one is more about them.
+            ranked += best(members, wanted - len(ranked), place == 0 and tier is not found)
+            found = found - tier
     return ranked
 
 
-def _ranked_in_sql(query: Query, offset: int, limit: int) -> list[int]:
-    ranks = []
-    if query.words and query.words.typed:
-        first, *others = SqlMatcher(query.words).tiers()
-        # No title is that long.
-        later = [(tier, _MOST_RESOURCES + place) for place, tier in enumerate(others)]
-        ranks = [Case(None, [(first, fn.length(Resource.title)), *later], _MOST_RESOURCES + len(others))]
-    matching = query.select(Resource.id, despite=Withheld.UNJUDGED)
-    return list(matching.order_by(*ranks, *NEWEST_FIRST).limit(limit).offset(offset).scalars())
+def _best_in_census(census: Census, ids: BitMap, wanted: int, by_title: bool) -> list[int]:
+    order, lengths = census.order, census.title_lengths
+    key = (lambda id_: (-lengths[id_], order[id_])) if by_title else order.__getitem__
+    # Reversed, since later finds tend to be newer, and the heap then seldom changes.
+    return heapq.nlargest(wanted, ids.to_array()[::-1], key=key)
+
+
+def _ranked_without_census(query: Query, holders: _Holders, wanted: int) -> list[int]:
+    shown = replace(query, words=None).select(Resource.id, despite=Withheld.UNJUDGED)
+    if not query.words:
+        return list(shown.order_by(*NEWEST_FIRST).limit(wanted).scalars())
+
+    @cache
+    def having(name: str, values: tuple[Any, ...]) -> BitMap:
+        return BitMap(id_ for (id_,) in database.execute(Resource.select(Resource.id).where(has_any(name, values))))
+
+    def best(ids: BitMap, wanted: int, by_title: bool) -> list[int]:
+        column = Resource.id if by_title or len(ids) <= _FEW else Resource.id + 0
+        members = shown.where(column.in_(SQL(f"({','.join(map(str, ids))})")))
+        return list(members.order_by(*[fn.length(Resource.title)] * by_title, *NEWEST_FIRST).limit(wanted).scalars())
+
+    last = Resource.select(fn.max(Resource.id)).scalar() or 0
+    matcher = _SetMatcher(query.words, holders, BitMap(range(last + 1)), having)
+    return _ranked(matcher.matches(), matcher.tiers(), best, wanted)

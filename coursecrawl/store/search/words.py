@@ -32,7 +32,7 @@ class Name(NamedTuple):
 
 @dataclass(frozen=True)
 class Words:
-    """A resource matches if it spells all `plain` phrases, spells or is filed under all `names`, and is not excluded."""
+    """A match spells all `plain` phrases, spells or is filed under all `names`, and is not excluded."""
 
     text: str
     typed: tuple[Phrase, ...] = ()

@@ -1,0 +1,96 @@
+"""`coursecrawl search` and `coursecrawl digest`."""
+
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import click
+import orjson
+
+from coursecrawl.cli.export import filter_options
+from coursecrawl.errors import UserError
+from coursecrawl.home import Home
+from coursecrawl.publish.export import records_of, write_jsonl
+from coursecrawl.store.connection import open_database, reading
+from coursecrawl.store.query import Query
+from coursecrawl.store.search.results import Results, search
+from coursecrawl.store.search.snippets import Piece, highlighted, snippets
+from coursecrawl.text import counted, one_line, printable
+
+
+# No option has one dash, not even -h, so that -word is always a part of the query.
+@click.command("search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("words", metavar="QUERY", nargs=-1)
+@filter_options
+@click.option("--limit", type=click.IntRange(0), default=20, show_default=True, help="How many results to print.")
+@click.option("--offset", type=click.IntRange(0), default=0, help="How many results to skip.")
+@click.option("--counts", is_flag=True, help="Also count all results by grade, subject and so on, on standard error.")
+@click.option("--json", "as_json", is_flag=True, help="Print export's JSON lines, with a snippet in each.")
+def search_command(limit: int, offset: int, counts: bool, as_json: bool, **typed: tuple[str, ...]) -> None:
+    """Find resources by their words, best first, a resource a line.
+
+    All words must match. "Quoted words" are a phrase, and -word leaves out what has it. Without words, the newest
+    resources that pass the filters are listed.
+    """
+    if unknown := [word for word in typed["words"] if word.startswith("--") and word[2:3].isalpha()]:
+        raise click.NoSuchOption(unknown[0])
+    home = Home.locate()
+    open_database(home)
+    query = Query.typed(home, typed)
+    with reading():
+        results = search(query, offset, limit, counts)
+        passages = snippets(query, results.ids)
+        for id_, record in zip(results.ids, records_of(results.ids), strict=True):
+            if as_json:
+                write_jsonl([record | _snippet_keys(passages[id_])], sys.stdout.buffer)
+            else:
+                title = highlighted(query, one_line(printable(record["title"])))
+                click.echo("\t".join([_styled(title), one_line(printable(record["url"])), _styled(passages[id_])]))
+    if counts:
+        _echo_counts(results, as_json)
+    elif limit and len(results.ids) == limit:
+        click.echo(f"There may be more: add --offset {offset + limit}, or raise --limit.", err=True)
+    elif limit and not results.ids:
+        click.echo("Nothing was found.", err=True)
+
+
+def _snippet_keys(pieces: list[Piece]) -> dict[str, Any]:
+    return {"snippet": "".join(piece.text for piece in pieces), "snippet_pieces": [list(piece) for piece in pieces]}
+
+
+def _styled(pieces: Iterable[Piece]) -> str:
+    return "".join(click.style(text, fg="yellow", bold=True) if is_match else text for text, is_match in pieces)
+
+
+def _echo_counts(results: Results, as_json: bool) -> None:
+    if as_json:
+        summary = {"total": results.total, "counts": results.counts}
+        click.echo(orjson.dumps(summary, option=orjson.OPT_NON_STR_KEYS).decode(), err=True)
+        return
+    click.echo(counted(results.total or 0, "resource"), err=True)
+    for field, counts in results.counts.items():
+        if counts:
+            listed = ", ".join(f"{value} ({count:,})" for value, count in counts.items())
+            click.echo(printable(f"{field}: {listed}"), err=True)
+
+
+@click.command()
+@click.option("--now", "early", is_flag=True, help="Do not wait for a query's interval to pass.")
+def digest(early: bool) -> None:
+    """Send the news of the queries in saved_queries.yaml to their recipients.
+
+    Every crawl does this too. Run it to check the file, or to try a failed delivery again.
+    """
+    from coursecrawl.saved.digests import send_digests
+    from coursecrawl.saved.queries import FILE_NAME
+
+    home = Home.locate()
+    if not (home.path / FILE_NAME).exists():
+        raise UserError(f"No query is saved. Write {home.path / FILE_NAME}, as docs/search.md shows.")
+    open_database(home)
+    report = send_digests(home, early=early)
+    click.echo(f"{counted(report.resources, 'resource')} sent in {counted(report.messages, 'message')}.", err=True)
+    if report.mistakes:
+        raise UserError("\n".join(report.mistakes))
+    if report.failures:
+        raise SystemExit(1)
