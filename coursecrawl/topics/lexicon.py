@@ -106,8 +106,9 @@ class _Reader:
         title = data.get(keys.get("title")) or name
         if not isinstance(title, str):
             raise self._error((keys["title"],), "the title must be one line of text. Put it in quotes.")
+        title = unicodedata.normalize("NFC", one_line(printable(title)))
         key = keys.get("categories", "categories")
-        return Lexicon(name, one_line(printable(title)), self._categories(data.get(key), (key,)), self.terms)
+        return Lexicon(name, title, self._categories(data.get(key), (key,)), self.terms)
 
     def _categories(self, written: Any, location: Location) -> tuple[str, ...]:
         if not written or not isinstance(written, dict):

@@ -97,7 +97,7 @@ def explain(score: Score) -> list[str]:
         if hidden := len(terms) - len(shown):
             shown.append(f"and {hidden} more")
         lines.append(
-            f"{field.name}: cosine {field.cosine:.3f} × weight {field.weight:.2f}; {', '.join(shown) or 'no terms'}"
+            f"{field.name}: cosine {field.cosine:.3f} × weight {field.weight:.3g}; {', '.join(shown) or 'no terms'}"
         )
     if score.categories:
         lines.append(f"categories: {', '.join(score.categories)}")

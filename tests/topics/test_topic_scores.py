@@ -58,8 +58,8 @@ def test_the_total_is_the_weighted_mean_of_the_cosines_of_the_fields_present(lex
     assert scorer.score(raw | {"body": "triangle"}).total == pytest.approx(0.5 * title + 0.3 * about + 0.2, abs=0.001)
     assert explain(scorer.score(raw)) == [
         "mine: on topic, score 0.709, threshold 0.15",
-        "title: cosine 0.707 × weight 0.62; fraction 1.0",
-        "keywords and description: cosine 0.713 × weight 0.37; denominator 2.0",
+        "title: cosine 0.707 × weight 0.625; fraction 1.0",
+        "keywords and description: cosine 0.713 × weight 0.375; denominator 2.0",
         "categories: Parts",
     ]
 
