@@ -1,5 +1,7 @@
 """Word and PowerPoint files."""
 
+from typing import Literal
+
 from office_oxide import Document
 from olefile import MAGIC
 
@@ -27,6 +29,5 @@ def read_pptx(data: bytes) -> str:
     return _text(data, "pptx").replace("\n---\n", "\n")
 
 
-def _text(data: bytes, format_: str) -> str:
-    with Document.from_bytes(data, format_) as document:
-        return str(document.plain_text())
+def _text(data: bytes, format_: Literal["doc", "docx", "ppt", "pptx"]) -> str:
+    return Document.from_bytes(data, format_).plain_text()

@@ -11,6 +11,9 @@ from coursecrawl.attachments.readers import decode, readers
 from coursecrawl.attachments.sniffing import HEAD, is_media, true_format
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_BYTES_TO_GUESS_FROM = 16
+# A hint of the country, for names that are shorter. It is never fetched.
+_IN_CHINA = "http://example.cn/"
 
 
 class Part(NamedTuple):
@@ -97,7 +100,9 @@ def _open(archive: ZipFile, info: ZipInfo) -> io.BufferedIOBase:
 def _names(members: list[ZipInfo]) -> list[str]:
     """Names without the UTF-8 flag are in the packer's own encoding, which is guessed from all of them together."""
     unmarked = [info.orig_filename.replace("\n", " ") for info in members if not info.flag_bits & _UTF8_NAME]
-    decoded = iter(decode("\n".join(unmarked).encode("cp437")).split("\n"))
+    raw = "\n".join(unmarked).encode("cp437")
+    is_short = sum(byte > 127 for byte in raw) < _BYTES_TO_GUESS_FROM
+    decoded = iter(decode(raw, _IN_CHINA if is_short else None).split("\n"))
     return [info.filename if info.flag_bits & _UTF8_NAME else next(decoded, "") for info in members]
 
 

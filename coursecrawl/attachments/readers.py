@@ -24,6 +24,6 @@ def readers() -> dict[str, EntryPoint]:
     return built_in | {point.name.lower(): point for point in entry_points(group=GROUP)}
 
 
-def decode(data: bytes) -> str:
-    """By its byte order mark, or else as a browser would guess."""
-    return html_to_unicode(None, data)[1]
+def decode(data: bytes, url: str | None = None) -> str:
+    """By its byte order mark, or else as a browser would guess for a page at that address."""
+    return html_to_unicode(None, data, url=url)[1]

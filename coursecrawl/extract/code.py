@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from textwrap import dedent
 
 from selectolax.lexbor import LexborNode
 
@@ -60,9 +61,7 @@ def _stands_alone(code: LexborNode) -> bool:
     """Several lines, as opposed to a name in a sentence whose source happens to wrap there."""
     if any(child.tag == "br" or child.tag in _LINES for child in code.iter()):
         return True
-    is_in_sentence = any(
-        side is not None and (side.text_content or "").strip() for side in (code.prev, code.next)
-    ) and not code.text(deep=False).startswith("\n")
+    is_in_sentence = any(side is not None and (side.text_content or "").strip() for side in (code.prev, code.next))
     own_text = code.text(deep=False)
     return "\n" in own_text and (not is_in_sentence or own_text.count("\n") > 1)
 
@@ -71,7 +70,8 @@ def code_of(sample: LexborNode) -> Code:
     pieces = _pieces(sample)
     # Where markup ends the lines, the line ends of the page's source are only its layout.
     has_marked_lines = any(kind != "text" and kind != "verbatim" for kind, _ in pieces)
-    lines = [""]
+    lines: list[str] = []
+    lines_before_row = 0
     line: list[str] = []
     for kind, text in pieces:
         if kind == "verbatim" or (kind == "text" and not has_marked_lines):
@@ -83,26 +83,33 @@ def code_of(sample: LexborNode) -> Code:
             line = []
         else:
             line = []
+        if kind == "row":
+            lines_before_row = len(lines)
+        elif kind == "/row" and len(lines) == lines_before_row:
+            lines.append("")
     text = "\n".join([*lines, "".join(line)]).translate(_SPACES)
-    return Code("\n".join(line.rstrip() for line in text.split("\n")).strip("\n"))
+    text = "\n".join(line.rstrip() for line in text.split("\n")).strip("\n")
+    # Outside <pre>, the margin that all lines share is the page source's own.
+    return Code(text if sample.tag in _VERBATIM else dedent(text))
 
 
 def _pieces(sample: LexborNode) -> list[tuple[str, str]]:
     """In order: text, text within <pre>, line breaks, and the edges of elements that are lines."""
     pieces = []
-    waiting: list[tuple[LexborNode | None, bool]] = [(sample, False)]
+    waiting: list[tuple[LexborNode | str, bool]] = [(sample, False)]
     while waiting:
         node, is_verbatim = waiting.pop()
-        if node is None:
-            pieces.append(("edge", ""))
+        if isinstance(node, str):
+            pieces.append((node, ""))
         elif (tag := node.tag) == "-text":
             pieces.append(("verbatim" if is_verbatim else "text", node.text_content or ""))
         elif tag == "br":
             pieces.append(("br", ""))
         elif node is sample or not (tag in _NOT_CODE or _is_trimming(node) or _is_number_cell(node)):
             if tag in _LINES and node is not sample:
-                pieces.append(("edge", ""))
-                waiting.append((None, False))
+                edge = "row" if tag in ("li", "tr") else "edge"
+                pieces.append((edge, ""))
+                waiting.append((f"/{edge}", False))
             is_verbatim = is_verbatim or tag in _VERBATIM
             waiting += [(child, is_verbatim) for child in node.iter(include_text=True)][::-1]
     return pieces

@@ -14,10 +14,13 @@ from coursecrawl.extract.nodes import BLOCKS, INVISIBLE, ancestors, blocks_of
 from coursecrawl.extract.page import HtmlPage
 
 MIN_SCORE = 12
+MAX_HEADINGS = 5
 LINK_COST = 6
 FURNITURE_COST = 25
 MENU_SAMPLE = 6
 """A list that begins with this many bare links is a menu, and the rest of it is not looked at."""
+NAMED_ADVANTAGE = 1.25
+"""For an element whose class or id calls it content, over one that holds it and a little more."""
 FRAGMENT_WEIGHT = 0.15
 """What text counts for when it is no sentence: a heading, a cell, a label with its value."""
 
@@ -28,7 +31,8 @@ _FURNITURE_NAME = re.compile(
     r"|topbar|(?:bread)?crumbs?|pager|pagination|pagenav|pages|pagelist|prenext|share|sharing|bdsharebuttonbox|bshare"
     r"|social|comments?|commentlist|feedback|disqus|related|recommend(?:ed|ations)?|xiangg?uan|tuijian|pinglun"
     r"|copyright|ads?|advert\w*|cookies?|modal|popup|login|search|toolbar|tags|byline|meta|metadata|toc|offcanvas"
-    r"|drawer|newsletter|subscribe|sr only|visually hidden|material icons|friendlinks?|flink)\b"
+    r"|drawer|newsletter|subscribe|sr only|visually hidden|material icons|friendlinks?|flink"
+    r"|(?:new)?digg|infolist|labeltitle)\b"
 )
 _CONTENT_NAME = re.compile(
     r"\b(?:(?:article|post|entry|news|main|lesson) ?(?:body|content|text)|content|abstract|intro|description|zoom)\b"
@@ -38,8 +42,10 @@ _NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _HIDDEN = re.compile(r"display:\s*none")
 _SENTENCE = re.compile(r"[。！？；，]|[^\W\d][.!?](?:\s|$)")
 _NOTICE = re.compile(
-    r"(?:[上下]一[篇页頁条]|(?:当前|您的|所在|您现在的)位置|分享到|责任编辑|(?:发布|更新)(?:时间|日期)|版权所有|免责声明|©"
-    r"|copyright (?:©|\(c\)|\d)|posted (?:on|by)\b|last updated\b|share (?:this|on)\b|bài (?:trước|sau):|chia sẻ:)",
+    r"(?:[上下]一[篇页頁条]|(?:当前|您的|所在|您现在的)位置|分享到|(?:- )?(?:责任)?编辑[:：]|(?:发布|更新)(?:时间|日期)"
+    r"|版权所有|免责声明|©"
+    r"|copyright (?:©|\(c\)|\d)|posted (?:on|by)\b|last updated\b|share (?:this|on)\b|bài (?:trước|sau):|chia sẻ:)"
+    r"|.{0,20}(?:本站|点击报告错误)|-+分隔线",
     re.I,
 )
 _AFTER_TITLE = re.compile(r"\s*(?:$|[-_|–—:·])")
@@ -49,11 +55,11 @@ _CONTAINERS = frozenset(("body", "div", "section", "article", "main", "td", "for
 class _Box:
     """A block element on the way down, with the sums of what has been seen in it."""
 
-    __slots__ = ("in_content", "is_candidate", "links", "node", "own", "own_linked", "own_links", "plain", "score")
+    __slots__ = ("in_content", "is_named", "links", "node", "own", "own_linked", "own_links", "plain", "score")
 
-    def __init__(self, node: LexborNode, is_candidate: bool, in_content: bool) -> None:
+    def __init__(self, node: LexborNode, is_named: bool, in_content: bool) -> None:
         self.node = node
-        self.is_candidate = is_candidate
+        self.is_named = is_named
         self.in_content = in_content
         self.own: list[str] = []
         self.own_links = self.own_linked = self.links = self.plain = 0
@@ -64,17 +70,23 @@ def main_text(page: HtmlPage) -> str:
     body = page.tree.body
     if body is None:
         return ""
-    heading = body.css_first("h1")
+    title = " ".join(node.text().split()) if (node := page.tree.css_first("title")) else ""
+    # The site's name or a search box may have an h1 too; the page's own is the one that its title begins with.
+    headings = [(" ".join(node.text().split()), node) for node in body.css("h1")[:MAX_HEADINGS]]
+    headline, heading = max(headings, key=lambda pair: _rank(pair[0], title), default=("", None))
     survey = _Survey(body, heading)
     if survey.best is None:
         return ""
-    titles = [" ".join(node.text().split()) for node in (heading, page.tree.css_first("title")) if node is not None]
     blocks = blocks_of(survey.best, survey.furniture)
     return "\n".join(
         block
         for number, block in enumerate(blocks)
-        if isinstance(block, Code) or not (_is_notice(block) or (number < 3 and _is_title(block, titles)))
+        if isinstance(block, Code) or not (_is_notice(block) or (number < 3 and _is_title(block, [headline, title])))
     )
+
+
+def _rank(headline: str, title: str) -> tuple[bool, int]:
+    return bool(headline) and title.startswith(headline), len(headline) if headline in title else 0
 
 
 def _is_notice(line: str) -> bool:
@@ -110,6 +122,12 @@ def _role(node: LexborNode, tag: str) -> str | None:
     return _role_by_name(get("class"), get("id") if tag in ("div", "ul", "ol", "td", "table", "p") else None)
 
 
+def _title_block(heading: LexborNode) -> LexborNode:
+    """The heading, with the header around it where that adds only a byline or the like."""
+    header = next((node for node in ancestors(heading) if node.tag == "header"), heading)
+    return heading if _SENTENCE.search(header.text().replace(heading.text(), "")) else header
+
+
 class _Survey:
     def __init__(self, body: LexborNode, heading: LexborNode | None) -> None:
         self.furniture: set[int] = set()
@@ -118,11 +136,11 @@ class _Survey:
         # What holds the heading or the main element is no furniture, whatever it is called.
         marks = [mark for mark in (heading, body.css_first("main")) if mark is not None]
         self._frame = {node.mem_id for mark in marks for node in (mark, *ancestors(mark))}
-        self._heading = heading.mem_id if heading is not None else None
+        self._title_block = _title_block(heading).mem_id if heading is not None else None
         self._walk(body)
 
     def _walk(self, body: LexborNode) -> None:
-        box = _Box(body, True, False)
+        box = _Box(body, False, False)
         boxes = [box]
         # For each open element: its children still to visit, and whether it has a box.
         levels = [(body.iter(include_text=True), True)]
@@ -138,7 +156,7 @@ class _Survey:
                 elif (role := _role(node, tag)) == "furniture" and node.mem_id not in self._frame:
                     self.furniture.add(node.mem_id)
                     box.score -= 0 if box.in_content else FURNITURE_COST
-                elif tag == "h1" and node.mem_id == self._heading:
+                elif tag in ("h1", "header") and node.mem_id == self._title_block:
                     self.furniture.add(node.mem_id)
                 elif tag in MAY_HOLD_CODE and is_code(node, tag):
                     size = len(node.text().strip())
@@ -148,7 +166,7 @@ class _Survey:
                     has_box = tag in BLOCKS or tag == "td"
                     if has_box:
                         is_content = role == "content"
-                        box = _Box(node, is_content or tag in _CONTAINERS, is_content or box.in_content)
+                        box = _Box(node, is_content, is_content or box.in_content)
                         boxes.append(box)
                     levels.append((node.iter(include_text=True), has_box))
                     break
@@ -184,8 +202,10 @@ class _Survey:
         if box.links and box.plain <= (30 if box.links > 2 else 0) and box.node.tag != "td" and box.score <= MIN_SCORE:
             self.furniture.add(box.node.mem_id)
             box.plain, box.score = 0, min(box.score, 0)
-        elif box.is_candidate and box.score > self._best_score:
-            self.best, self._best_score = box.node, box.score
+        elif (box.is_named or box.node.tag in _CONTAINERS) and (
+            merit := box.score * (NAMED_ADVANTAGE if box.is_named else 1)
+        ) > self._best_score:
+            self.best, self._best_score = box.node, merit
         parent.score += box.score
         parent.links += box.links
         parent.plain += box.plain

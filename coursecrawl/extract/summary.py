@@ -9,7 +9,8 @@ MAX_SCANNED = 20_000
 """Characters. What a text is about is said before that."""
 
 _LINE = re.compile(r"[^\n]+")
-_SENTENCE_END = re.compile(r"""[。！？.!?](?:(?<=[。！？])[。！？”’」』）)]* ?|["”’)]* (?![a-zà-ỹ]))""")
+_SENTENCE_END = re.compile(r"""[。！？.!?](?:(?<=[。！？])[。！？”’」』）)]* ?|["”’)]* (?![a-z]))""")
+_STOPS = '。！？.!?”’」』"'
 _ABBREVIATION = re.compile(r"(?:\b(?:[A-Z]|Dr|Mrs?|Ms|Prof|Fig|No|St|vs|al|e\.g|i\.e|TS|ThS|GS|PGS|TP|Tp)|^\d+)\. $")
 # Searched in lower case. Every alternative begins with a plain character, which lets `re` skip the others quickly.
 _BOILERPLATE = re.compile(
@@ -23,11 +24,27 @@ _BOILERPLATE = re.compile(
 _CODE = re.compile(
     r"#include|#define|#!|//|/\*|>>> |\$ |</?\w+[ >]|import [\w.]+(?: as \w+)?$|from [\w.]+ import |return\b"
     r"|(?:def|class|if|elif|else|for|while|try|except|with)\b.*:$|[A-Za-z_][\w.\[\]]* ?[-+:]?= ?[^ ,]+(?: [-+*/] \S+)*$"
-    r"|[A-Za-z_][\w.]*(?: = [\w.]+)?\(.*\)$|[ -~]*[{}]$|[ -~]*[()=<>\]+][ -~]{0,80};$|(?:using|import|int|package) .*;$",
+    r"|[A-Za-z_][\w.]*(?: = [\w.]+)?\(.*\)$|[ -~]*[{}]$|[ -~]*[()=<>\]+][ -~]{0,80};$"
+    r"|(?:using|import|int|package) .*;$",
     re.ASCII,
 )
 _FILE_NAME = re.compile(r"\.(?:pdf|docx?|pptx?|mp[34]|zip|rar|flv|avi)(?: +[\d.]+ ?[kmg]b?)?$")
 _LETTER = re.compile(r"[^\W\d_]")
+_HEADINGS = frozenset(
+    (
+        "abstract",
+        "overview",
+        "summary",
+        "description",
+        "简介",
+        "内容简介",
+        "软件介绍",
+        "资源简介",
+        "摘要",
+        "tóm tắt",
+        "mô tả",
+    )
+)
 _NOT_WORD = re.compile(r"\W+")
 _CLAUSE_END = re.compile(r".*[，；、,; ]", re.DOTALL)
 
@@ -35,7 +52,7 @@ _CLAUSE_END = re.compile(r".*[，；、,; ]", re.DOTALL)
 def summary(title: str, text: str, limit: int = 240) -> str:
     """At most `limit` characters. A sentence is cut only if it is the first and does not fit."""
     title = _NOT_WORD.sub("", title.lower())
-    kept = ""
+    kept = whole = ""
     seen = set()
     for gap, sentence in _sentences(text[:MAX_SCANNED]):
         lowered = sentence.rstrip().lower()
@@ -46,8 +63,10 @@ def summary(title: str, text: str, limit: int = 240) -> str:
         longer = f"{kept.rstrip()}{gap}{sentence}" if gap and kept else kept + sentence
         if len(longer.rstrip()) > limit:
             # A heading alone is no summary, so the long sentence after it is cut instead.
-            return kept.rstrip() if len(kept) > limit // 8 or _SENTENCE_END.search(kept) else _cut(longer, limit)
+            return whole or (kept.rstrip() if len(kept) > limit // 2 else _cut(longer, limit))
         kept = longer
+        if lowered[-1] in _STOPS:
+            whole = kept.rstrip()
     return kept.rstrip()
 
 
@@ -71,9 +90,14 @@ def _sentences(text: str) -> Iterator[tuple[str, str]]:
 def _says_nothing(sentence: str, title: str) -> bool:
     if _BOILERPLATE.search(sentence) or _FILE_NAME.search(sentence[-24:]) or not _LETTER.search(sentence):
         return True
-    if not title or len(sentence) > 2 * len(title) + 12:
+    if sentence.rstrip(":：") in _HEADINGS:
+        return True
+    if not title or len(sentence) > 3 * len(title) + 12:
         return False
     words = _NOT_WORD.sub("", sentence)
+    # Chinese sites shuffle the title's words into further lines for search engines.
+    if max(title) >= "\u4e00" and len(words) > len(title) / 2 and len(set(words).difference(title)) <= len(words) / 8:
+        return True
     # The title, most of it, or the title with a word such as 下载.
     return (words in title and 2 * len(words) > len(title)) or (title in words and len(words) <= 1.25 * len(title))
 
