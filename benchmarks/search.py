@@ -1,8 +1,9 @@
 """Time of a search with its counts: python benchmarks/search.py FOLDER [RESOURCES] [POSTGRESQL_URL]
 
 The home in FOLDER, or the PostgreSQL database, is filled on the first run and used again by later ones. Times are
-wall-clock, each query's best of three, and include reading the typed text. Nothing is cached between queries but
-the census.
+wall-clock, each query's best of three, and include reading the typed text. A process remembers who has a common
+phrase, so two rows show the cost of learning that: a stream of searches by Zipf's law, each run once from an empty
+memory; and every search with the memory emptied first.
 """
 
 import random
@@ -21,6 +22,7 @@ from coursecrawl.publish.selection import select_feed
 from coursecrawl.store.connection import _migrate, is_sqlite, open_database, writing
 from coursecrawl.store.models import Resource, database
 from coursecrawl.store.query import Query
+from coursecrawl.store.search.holders import remembered
 from coursecrawl.store.search.indexing import Indexed, index_resources
 from coursecrawl.store.search.results import search
 from coursecrawl.store.search.snippets import snippets
@@ -100,11 +102,24 @@ def main(folder: str, resources: str = "200000", url: str | None = None) -> None
     print(f"{'ms':24}    n  median     p95     max")
     everything: list[Typed] = []
     times: list[float] = []
+
+    def run(typed: Typed, forgetting: bool = False) -> None:
+        if forgetting:
+            remembered.cache_clear()
+        search(Query.typed(home, typed))
+
     for kind, each in queries().items():
         everything += each
-        times += [milliseconds(lambda typed=typed: search(Query.typed(home, typed))) for typed in each]
+        times += [milliseconds(partial(run, typed)) for typed in each]
         report(kind, times[-len(each) :])
     report("all searches", times)
+    chance = random.Random(3)
+    stream = [
+        {"words": [f"{sample_text(chance, 'zh', 1)} {sample_text(chance, 'zh', number % 2)}"]} for number in range(1000)
+    ]
+    remembered.cache_clear()
+    report("a new process's first", [milliseconds(partial(run, typed), 1) for typed in stream])
+    report("all, nothing remembered", [milliseconds(partial(run, typed, True), 2) for typed in everything])
     some = [Query.typed(home, typed) for typed in everything[::6]]
     report("snippets of 20 results", [milliseconds(partial(snippets, one, search(one).ids)) for one in some])
     report("search without counts", [milliseconds(partial(search, one, counts=False), 1) for one in some])

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
-from peewee import SQL, Expression, ModelSelect, NodeList
+from peewee import SQL, Expression, ModelSelect, fn
+from pyroaring import BitMap
 
 from coursecrawl.home import Home
 from coursecrawl.store.models import Resource, Site, Withheld
-from coursecrawl.store.search.dialects import holders
 from coursecrawl.store.search.matching import Matcher
-from coursecrawl.store.search.units import Phrase
 from coursecrawl.store.search.words import Name, Words
 
 NEWEST_FIRST = (Resource.recency.desc(), Resource.id.desc())
@@ -30,6 +29,8 @@ COLUMNS = {
     "topics": Resource.topics,
 }
 """What each filter of a Query looks at."""
+
+_FEW = 2000
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,10 @@ class Query:
         return cls(**read_filters(home, values))
 
     def select(self, *columns: Any, despite: int = 0) -> ModelSelect:
-        """The matching resources that are listed, or withheld only for reasons among the flags `despite`."""
+        """The matching resources that are listed, or withheld only for reasons among the flags `despite`.
+
+        The words are looked up by this call, once for all runs of the query that it returns.
+        """
         conditions = [has_any(field, values) for field, values in self.filters()]
         if self.words:
             conditions.append(_SqlMatcher(self.words).matches())
@@ -76,17 +80,24 @@ class Query:
 
 
 class _SqlMatcher(Matcher):
-    everything, nothing = SQL("1 = 1"), SQL("1 = 0")
+    def among(self, ids: BitMap) -> Expression:
+        return has_id(ids)
 
-    def holding(self, field: str, phrase: Phrase) -> Expression:
-        # As a mere test, so that a list walks its own index in order and can stop early, however common the word.
-        return NodeList([(Resource.id + 0).in_(holders(field, phrase)), SQL("IS TRUE")], parens=True)
+    def outside(self, ids: BitMap) -> Expression:
+        return ~has_id(ids)
 
     def filed(self, name: Name) -> Expression:
         return has_any(name.field, name.values)
 
-    def without(self, kept: Expression, dropped: Expression) -> Expression:
-        return kept & ~dropped
+
+def has_id(ids: BitMap) -> Expression:
+    """A few are looked up. Many become a byte for each id, which a list tests as it walks its own index in order."""
+    if len(ids) <= _FEW:
+        return Resource.id.in_(SQL(f"({','.join(map(str, ids)) or 0})"))
+    flags = bytearray(ids.max())
+    for id_ in ids:
+        flags[id_ - 1] = 1
+    return fn.substr(bytes(flags), Resource.id, 1) == b"\1"
 
 
 def has_any(field: str, values: tuple[Any, ...]) -> Expression:

@@ -2,7 +2,7 @@ import random
 from threading import Thread
 
 import pytest
-from factories import edit_resource, make_resource, make_site
+from factories import edit_resource, make_resource, make_resources, make_site
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
@@ -184,3 +184,19 @@ def test_a_feed_takes_the_words(kejian, any_home):
     make_resource(kejian, "分数", grades=(3,), withheld=int(Withheld.UNJUDGED))
     make_resource(kejian, "周长", grades=(3,))
     assert [pick[0] for pick in select_feed(Query.typed(any_home, {"words": ["三年级 分數"]}), 0)] == [wanted.id]
+
+
+def test_a_common_word_follows_every_change(kejian, any_home):
+    make_resources(kejian, [{"title": "圆 周长"}] * 2100)
+    first = Resource.select().order_by(Resource.id).get()
+
+    def found(words):
+        query = Query.typed(any_home, {"words": [words]})
+        assert search(query, counts=False).ids == search(query).ids
+        assert query.select().count() == search(query).total
+        return search(query).total
+
+    assert found("圆") == found("周长") == 2100
+    index_resources([Indexed(first.id, {"title": "周长"})], replacing=True)
+    make_resource(kejian, "周长")
+    assert (found("圆"), found("周长"), found("周长 -圆"), found("-圆")) == (2099, 2101, 2, 2)

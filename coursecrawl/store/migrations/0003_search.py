@@ -47,7 +47,7 @@ def _postgresql() -> list[str]:
     return [
         # Its cost keeps the planner on the index, even for a word that most resources have.
         """CREATE FUNCTION search_lexemes(units TEXT) RETURNS tsvector
-        LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE COST 10000 AS $$
+        LANGUAGE plpgsql IMMUTABLE STRICT COST 10000 AS $$
         DECLARE parts TEXT[] := string_to_array(btrim(units), ' ');
         BEGIN
             IF octet_length(units) >= 300000 THEN

@@ -23,7 +23,6 @@ _ROWS_PER_QUERY = 5000
 
 class Census:
     def __init__(self) -> None:
-        self.everything = BitMap()
         self.sets: dict[str, defaultdict[Any, BitMap]] = {field: defaultdict(BitMap) for field in _FILED}
         """By field of Query and value. Sites are there by id."""
         self.order: list[int] = []
@@ -54,7 +53,7 @@ class Census:
             self._read_all(rows)
         elif changed := changed_since(self._mark):
             stale = BitMap(changed)
-            for ids in (self.everything, *(ids for sets in self.sets.values() for ids in sets.values())):
+            for ids in (ids for sets in self.sets.values() for ids in sets.values()):
                 ids.difference_update(stale)
             for batch in chunked(changed, _ROWS_PER_QUERY):
                 self._add(database.execute(rows.where(Resource.id.in_(batch))).fetchall())
@@ -71,7 +70,6 @@ class Census:
         if not rows:
             return
         ids, recencies, lengths, *filings = zip(*rows, strict=True)
-        self.everything.update(ids)
         for by_id in (self.order, self.title_lengths):
             by_id += [0] * (max(ids) + 1 - len(by_id))
         for id_, recency, length in zip(ids, recencies, lengths, strict=True):

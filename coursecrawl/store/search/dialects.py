@@ -1,11 +1,12 @@
 """All that searching does differently on SQLite (FTS5) and PostgreSQL (tsvector). Migration 0003 has the tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import md5
 from itertools import pairwise
+from typing import Any
 
 import orjson
-from peewee import SQL, __exception_wrapper__
+from peewee import __exception_wrapper__
 
 from coursecrawl.store.connection import is_sqlite
 from coursecrawl.store.models import database
@@ -31,31 +32,29 @@ def remove_units(field: str, ids: Iterable[int]) -> None:
         database.cursor().executemany(f"DELETE FROM {field} WHERE rowid = {database.param}", [(id_,) for id_ in ids])
 
 
-def holders(field: str, phrase: Phrase) -> SQL:
-    """A subquery for the resources whose field has the phrase."""
-    condition, values = _has(field, phrase)
-    return SQL(f"(SELECT rowid FROM {field} WHERE {condition})", values)
-
-
-def holder_ids(field: str, phrase: Phrase) -> list[int]:
-    """The same as a list. One JSON value crosses the driver many times faster than a row for each."""
-    condition, values = _has(field, phrase)
+def holder_ids(field: str, phrase: Phrase, among: Sequence[int] = ()) -> list[int]:
+    """The resources whose field has the phrase. With `among`, those of these at least."""
+    condition, values = _has(field, phrase, among)
+    # One JSON value crosses the driver many times faster than a row for each.
     listed = "json_group_array(rowid)" if is_sqlite() else "array_to_json(array_agg(rowid))::text"
     (found,) = database.execute_sql(f"SELECT {listed} FROM {field} WHERE {condition}", values).fetchone()
     return list(orjson.loads(found or "[]"))
 
 
-def _has(field: str, phrase: Phrase) -> tuple[str, list[str]]:
+def _has(field: str, phrase: Phrase, among: Sequence[int]) -> tuple[str, list[Any]]:
     """Units hold letters and digits only, so none needs escaping."""
+    text = " ".join(phrase)
     if is_sqlite():
-        return f"{field} MATCH ?", [f'"{" ".join(phrase)}"']
+        return f"{field} MATCH ? AND rowid >= ?", [f'"{text}"', min(among, default=0)]
+    if among:
+        return "rowid = ANY(%s) AND strpos(units, %s) > 0", [list(among), f" {text} "]
     # The tsvector has no positions, of which it could keep only 16,383. It finds the candidates, and the text decides.
     pairs = [f"{first} {second}" for first, second in pairwise(phrase)] or phrase
     hashes = ["#" + md5(unit.encode(), usedforsecurity=False).hexdigest()[:4] for unit in phrase]
     query = " | ".join(" & ".join(f"'{lexeme}'" for lexeme in lexemes) for lexemes in (pairs, hashes))
     certain = f"octet_length(units) < {LONG_TEXT}" if len(phrase) <= 2 else "FALSE"
     condition = f"search_lexemes(units) @@ %s::tsquery AND ({certain} OR strpos(units, %s) > 0)"
-    return condition, [query, f" {' '.join(phrase)} "]
+    return condition, [query, f" {text} "]
 
 
 def change_mark() -> int:
@@ -67,9 +66,9 @@ def change_mark() -> int:
     return int(database.execute_sql(sql).fetchone()[0])
 
 
-def changed_since(mark: int) -> list[int]:
+def changed_since(mark: int, limit: int = 2**31) -> list[int]:
     """The ids of the resources that were added, changed or deleted."""
     sql = f"SELECT resource_id FROM resource_stamp WHERE stamp >= {mark:d}"
     # Stamps from the future are those of another server, restored from its dump.
     sql += "" if is_sqlite() else " AND stamp < (SELECT txid_snapshot_xmax(txid_current_snapshot()))"
-    return [id_ for (id_,) in database.execute_sql(sql).fetchall()]
+    return [id_ for (id_,) in database.execute_sql(f"{sql} LIMIT {limit:d}").fetchall()]

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from peewee import chunked
+
 from coursecrawl.items import Raw
+from coursecrawl.store.models import Resource
 from coursecrawl.store.search.dialects import ABOUT, BODY, FIELDS, TITLE, add_units, remove_units
 from coursecrawl.store.search.units import BREAK, spaced_units
 
@@ -25,6 +28,9 @@ def index_resources(documents: Sequence[Indexed], replacing: bool = False) -> No
         if replacing:
             remove_units(field, [id_ for id_, _ in texts])
         add_units(field, [(id_, spaced_units(BREAK.join(of[field]))) for id_, of in texts if of[field]])
+    for batch in chunked([id_ for id_, _ in texts] if replacing else [], 500):
+        # Stamps them as changed, for processes that remember who has a phrase.
+        Resource.update(withheld=Resource.withheld).where(Resource.id.in_(batch)).execute()
 
 
 def searchable_texts(document: Indexed) -> dict[str, list[str]]:

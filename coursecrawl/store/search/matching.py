@@ -2,56 +2,62 @@
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import chain
 from typing import Any
 
+from pyroaring import BitMap
+
 from coursecrawl.store.search.dialects import ABOUT, FIELDS, TITLE
+from coursecrawl.store.search.holders import holders
 from coursecrawl.store.search.units import Phrase
 from coursecrawl.store.search.words import Name, Words
 
 
 class Matcher(ABC):
-    """A subclass gives values that `&` and `|` combine."""
-
-    everything: Any
-    nothing: Any
+    """Reads the index when it is made. A subclass gives values that `&` and `|` combine."""
 
     def __init__(self, words: Words) -> None:
-        self.words = words
+        self._words = words
+        anywhere = chain(words.plain, *(name.spelling for name in words.names), *words.excluded)
+        needed = {(field, phrase) for phrase in anywhere for field in FIELDS} | {(TITLE, one) for one in words.typed}
+        self._holders = {key: holders(*key) for key in needed}
 
     @abstractmethod
-    def holding(self, field: str, phrase: Phrase) -> Any: ...
+    def among(self, ids: BitMap) -> Any: ...
+
+    @abstractmethod
+    def outside(self, ids: BitMap) -> Any: ...
 
     @abstractmethod
     def filed(self, name: Name) -> Any: ...
 
-    @abstractmethod
-    def without(self, kept: Any, dropped: Any) -> Any: ...
-
     def matches(self) -> Any:
-        if not (self.words.typed or self.words.excluded):
-            return self.nothing
-        dropped = (self._spelled(excluded, FIELDS) for excluded in self.words.excluded)
-        return reduce(self.without, dropped, self._within(FIELDS))
+        if not (self._words.typed or self._words.excluded):
+            return self.among(BitMap())
+        dropped = BitMap.union(BitMap(), *(self._spelling(excluded, FIELDS) for excluded in self._words.excluded))
+        return self._within(FIELDS) & self.outside(dropped)
 
     def tiers(self) -> Iterator[Any]:
         """Best first. A match belongs to the first tier that has it, and else comes last."""
-        words = self.words
+        words = self._words
         if not words.typed:
             return
-        yield self._spelled(words.typed, [TITLE])
+        yield self.among(self._spelling(words.typed, [TITLE]))
         yield self._within([TITLE])
-        partly_in_title = reduce(operator.or_, (self.holding(TITLE, phrase) for phrase in words.plain or words.typed))
+        partly_in_title = self.among(BitMap.union(*(self._holders[TITLE, one] for one in words.plain or words.typed)))
         described = self._within([TITLE, ABOUT])
         yield described & partly_in_title
         yield described
         yield partly_in_title
 
     def _within(self, fields: Sequence[str]) -> Any:
-        named = (self.filed(name) | self._spelled(name.spelling, fields) for name in self.words.names)
-        return reduce(operator.and_, named, self._spelled(self.words.plain, fields))
+        plain = self._words.plain
+        named = (self.filed(name) | self.among(self._spelling(name.spelling, fields)) for name in self._words.names)
+        return reduce(
+            operator.and_, named, self.among(self._spelling(plain, fields)) if plain else self.outside(BitMap())
+        )
 
-    def _spelled(self, phrases: Iterable[Phrase], fields: Sequence[str]) -> Any:
-        each = (reduce(operator.or_, (self.holding(field, phrase) for field in fields)) for phrase in phrases)
-        return reduce(operator.and_, each, self.everything)
+    def _spelling(self, phrases: Sequence[Phrase], fields: Sequence[str]) -> BitMap:
+        return BitMap.intersection(*(BitMap.union(*(self._holders[field, one] for field in fields)) for one in phrases))

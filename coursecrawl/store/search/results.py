@@ -3,26 +3,21 @@
 import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import chain
 from typing import Any
 
-from peewee import SQL, fn
+from peewee import fn
 from pyroaring import BitMap
 
 from coursecrawl.store.models import Resource, Withheld, database
-from coursecrawl.store.query import COLUMNS, NEWEST_FIRST, Query, has_any
+from coursecrawl.store.query import COLUMNS, NEWEST_FIRST, Query, has_any, has_id
 from coursecrawl.store.search.census import Census, current_census
-from coursecrawl.store.search.dialects import FIELDS, TITLE, holder_ids
 from coursecrawl.store.search.matching import Matcher
-from coursecrawl.store.search.units import Phrase
-from coursecrawl.store.search.words import Name, Words
+from coursecrawl.store.search.words import Name
 
 _MOST_RESOURCES = 2**31
-# Up to here, looking each resource up is faster than walking the list of all.
-_FEW = 5000
 
-_Holders = dict[tuple[str, Phrase], BitMap]
 _Best = Callable[[BitMap, int, bool], list[int]]
 """The best so many of a tier: the newest, after the shortest title if the last argument says so."""
 
@@ -41,43 +36,38 @@ def search(query: Query, offset: int = 0, limit: int = 20, counts: bool = True) 
     A process's first call with counts reads all resources' filing. Without counts there is neither that nor a total.
     """
     offset, limit = (max(0, min(number, _MOST_RESOURCES)) for number in (offset, limit))
-    wanted, words = offset + limit, query.words
+    wanted = offset + limit
     # The index is read before the census is locked, so that threads do not wait for each other's words.
-    holders = _holders(words) if words else {}
+    matcher = _SetMatcher(query.words) if query.words else None
     if not counts:
-        return Results(_ranked_without_census(query, holders, wanted)[offset:])
+        return Results(_ranked_without_census(query, matcher, wanted)[offset:])
     with current_census() as census:
         found = census.shown(query.tolerated(Withheld.UNJUDGED))
         for name, values in query.filters():
             found &= census.having(name, values)
         tiers: Iterator[BitMap] = iter([])
-        if words:
-            matcher = _SetMatcher(words, holders, census.everything, census.having)
+        if matcher:
+            matcher.having = census.having
             found, tiers = found & matcher.matches(), matcher.tiers()
         ids = _ranked(found, tiers, partial(_best_in_census, census), wanted)[offset:] if offset < len(found) else []
         return Results(ids, len(found), {name: census.count(name, found) for name in COLUMNS})
 
 
-def _holders(words: Words) -> _Holders:
-    spellings = (name.spelling for name in words.names)
-    anywhere = [(part, phrase) for phrase in chain(words.plain, *spellings, *words.excluded) for part in FIELDS]
-    return {key: BitMap(holder_ids(*key)) for key in {*anywhere, *((TITLE, phrase) for phrase in words.typed)}}
-
-
 class _SetMatcher(Matcher):
-    def __init__(self, words: Words, holders: _Holders, everything: BitMap, having: Callable[..., BitMap]) -> None:
-        super().__init__(words)
-        self.everything, self.nothing = everything, BitMap()
-        self._holders, self._having = holders, having
+    having: Callable[[str, tuple[Any, ...]], BitMap]
 
-    def holding(self, field: str, phrase: Phrase) -> BitMap:
-        return self._holders[field, phrase]
+    def among(self, ids: BitMap) -> BitMap:
+        return ids
+
+    def outside(self, ids: BitMap) -> BitMap:
+        return self._everything - ids
 
     def filed(self, name: Name) -> BitMap:
-        return self._having(name.field, name.values)
+        return self.having(name.field, name.values)
 
-    def without(self, kept: BitMap, dropped: BitMap) -> BitMap:
-        return kept - dropped
+    @cached_property
+    def _everything(self) -> BitMap:
+        return BitMap(range((Resource.select(fn.max(Resource.id)).scalar() or 0) + 1))
 
 
 def _ranked(found: BitMap, tiers: Iterator[BitMap], best: _Best, wanted: int) -> list[int]:
@@ -99,9 +89,9 @@ def _best_in_census(census: Census, ids: BitMap, wanted: int, by_title: bool) ->
     return heapq.nlargest(wanted, ids.to_array()[::-1], key=key)
 
 
-def _ranked_without_census(query: Query, holders: _Holders, wanted: int) -> list[int]:
+def _ranked_without_census(query: Query, matcher: _SetMatcher | None, wanted: int) -> list[int]:
     shown = replace(query, words=None).select(Resource.id, despite=Withheld.UNJUDGED)
-    if not query.words:
+    if not matcher:
         return list(shown.order_by(*NEWEST_FIRST).limit(wanted).scalars())
 
     @cache
@@ -109,10 +99,8 @@ def _ranked_without_census(query: Query, holders: _Holders, wanted: int) -> list
         return BitMap(id_ for (id_,) in database.execute(Resource.select(Resource.id).where(has_any(name, values))))
 
     def best(ids: BitMap, wanted: int, by_title: bool) -> list[int]:
-        column = Resource.id if by_title or len(ids) <= _FEW else Resource.id + 0
-        members = shown.where(column.in_(SQL(f"({','.join(map(str, ids))})")))
+        members = shown.where(has_id(ids))
         return list(members.order_by(*[fn.length(Resource.title)] * by_title, *NEWEST_FIRST).limit(wanted).scalars())
 
-    last = Resource.select(fn.max(Resource.id)).scalar() or 0
-    matcher = _SetMatcher(query.words, holders, BitMap(range(last + 1)), having)
+    matcher.having = having
     return _ranked(matcher.matches(), matcher.tiers(), best, wanted)
