@@ -58,6 +58,10 @@ class Home:
         return self.path / "dictionaries"
 
     @property
+    def topics(self) -> Path:
+        return self.path / "topics"
+
+    @property
     def public(self) -> Path:
         return self.path / "public"
 

@@ -27,6 +27,17 @@ class Normalized:
     """For grades, stage, subjects, kind, edition and volume: field, set, title, breadcrumb or keywords."""
     unknown: dict[str, list[str]] = field(default_factory=dict)
     """By raw field name, the values that nothing could read."""
+    topics: tuple[str, ...] = ()
+    off_topic: bool = False
+
+
+@dataclass(slots=True)
+class Attachment:
+    url: str
+    size: int
+    format: str | None
+    sha256: str
+    text: str = field(repr=False)
 
 
 @dataclass(slots=True)
@@ -39,3 +50,7 @@ class ResourceItem:
     """What identifies the resource within its site."""
     listing_set: dict[str, str] = field(default_factory=dict)
     normalized: Normalized | None = None
+    attachments: list[Attachment] | None = None
+    """None where the rule does not ask for them."""
+    is_complete: bool = True
+    """False if an attachment failed in a way that may pass, so that the page is read again next time."""

@@ -11,6 +11,7 @@ from coursecrawl.crawling.conclusion import conclude, fail_afterwards
 from coursecrawl.errors import UserError
 from coursecrawl.extract.cleaning import cleaned
 from coursecrawl.publish.publisher import publish
+from coursecrawl.saved.digests import send_digests
 from coursecrawl.spiders.generic import GenericSpider
 from coursecrawl.text import counted
 
@@ -69,3 +70,5 @@ class FeedPipeline(_SitePipeline):
         )
         if report.notice:
             self.spider.closing_notes.append(report.notice)
+        self.spider.closing_notes += report.mistakes
+        send_digests(self.run.home)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from hashlib import blake2b
 from itertools import pairwise
 
 # Not allowed in XML 1.0 or PostgreSQL text, or able to drive a terminal; and invisible spacing marks.
@@ -41,3 +42,8 @@ def is_unlike(title: str, other: str) -> bool:
     """Whether two titles share so little that one is not an edit of the other."""
     first, second = set(pairwise(title.lower())), set(pairwise(other.lower()))
     return title != other and len(first & second) <= 0.25 * min(len(first), len(second))
+
+
+def key_of(identity: str) -> int:
+    """A 64-bit digest: small enough for any index, and the same on every machine."""
+    return int.from_bytes(blake2b(identity.encode("utf-8", "replace"), digest_size=8).digest(), signed=True)

@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import os
+import socket
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 _PRELOADED = ["commands", "scrapy.cmdline", "coursecrawl.pipelines", "coursecrawl.crawling.gate", "coursecrawl.cli"]
 
+_THIS_MACHINE = ("127.0.0.1", "localhost", socket.gethostname(), None)
 _context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 _context.set_forkserver_preload(_PRELOADED)
 
@@ -27,7 +29,7 @@ class Result:
 
 
 def _stay_on_loopback(event, arguments):
-    if event in ("socket.getaddrinfo", "socket.gethostbyname") and arguments[0] not in ("127.0.0.1", "localhost", None):
+    if event in ("socket.getaddrinfo", "socket.gethostbyname") and arguments[0] not in _THIS_MACHINE:
         os.write(2, f"Traceback: a look-up of {arguments[0]}\n".encode())
         raise OSError("tests stay on loopback")
 

@@ -102,5 +102,7 @@ def _reading_lines(resource: dict[str, Any]) -> Iterator[str]:
             readings.append(f"{name} {text}" + (f" (from {source})" if source else ""))
     if readings:
         yield click.style(f"  {'reads as':13} {'; '.join(readings)}", fg="green")
+    for number, line in enumerate(resource.get("topic_explanation", ())):
+        yield f"  {'' if number else 'topic':13} {line}"
     for name, values in resource.get("unknown", {}).items():
         yield click.style(f"  {'unknown':13} {name}: {', '.join(values)}", fg="yellow")

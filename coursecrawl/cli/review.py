@@ -11,10 +11,10 @@ from coursecrawl.cli.tables import echo_table
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.review.findings import Findings, UnknownValue, gather
-from coursecrawl.review.renormalizing import describe
-from coursecrawl.review.renormalizing import renormalize as renormalize_site
 from coursecrawl.store.connection import open_database
 from coursecrawl.store.models import Site
+from coursecrawl.store.renormalizing import describe
+from coursecrawl.store.renormalizing import renormalize as renormalize_site
 from coursecrawl.store.site_names import stored_site
 from coursecrawl.store.sites import normalizer_for_site
 from coursecrawl.text import counted, shorten

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from hashlib import blake2b
 from typing import NamedTuple
 
 from w3lib.encoding import resolve_encoding
@@ -13,6 +12,7 @@ from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import as_shown, host_of, resolve
 from coursecrawl.rules.model import Rule
 from coursecrawl.rules.sources import Start, fill_url
+from coursecrawl.text import key_of
 
 # Parameters that tell who is visiting, not what is visited.
 _VISITOR_PARAMETER = re.compile(
@@ -46,11 +46,6 @@ class StartPage(NamedTuple):
     entry: Start
     values: dict[str, str]
     """Those of the entry's values that this page stands for."""
-
-
-def key_of(identity: str) -> int:
-    """A 64-bit digest: small enough for any index, and the same on every machine."""
-    return int.from_bytes(blake2b(identity.encode("utf-8", "replace"), digest_size=8).digest(), signed=True)
 
 
 def bare_host(host: str) -> str:

@@ -58,7 +58,7 @@ class Backoff:
             return self._wait(request, wait) or response
         if status in _TRANSIENT_STATUSES:
             return await self._failed(request, status_text(status), may_retry=True) or response
-        if status == 403 and not request.meta.get("is_robots"):
+        if status == 403 and not {"is_robots", "is_attachment"} & request.meta.keys():
             # One closed page is no reason to retry, but a run of them may mean that we are blocked.
             is_challenge = isinstance(response, TextResponse) and may_be_challenge(response.text)
             await self._failed(
@@ -67,7 +67,11 @@ class Backoff:
             return response
         host = self._hosts[host_of(request.url)]
         host.failing_since, host.failures, host.waits = None, 0, 0
-        if status in (200, 304) and request.method == "GET" and not request.meta.get("is_robots"):
+        if (
+            status in (200, 304)
+            and request.method == "GET"
+            and not {"is_robots", "is_attachment"} & request.meta.keys()
+        ):
             host.last_good_url = request.url
         return response
 

@@ -15,6 +15,8 @@ from coursecrawl.store import verdicts
 from coursecrawl.store.connection import writing
 from coursecrawl.store.crawl_models import Outcome
 from coursecrawl.store.dictionary_use import add_use
+from coursecrawl.store.models import Resource, Withheld
+from coursecrawl.store.renormalizing import renormalize
 from coursecrawl.store.resources import update_listing_sets
 from coursecrawl.text import counted
 
@@ -25,6 +27,7 @@ def conclude(run: CrawlRun) -> None:
     """Judge the run and record it. Any call after the first does nothing."""
     if run.record.outcome != Outcome.RUNNING:
         return
+    run.visits.close()
     _forget_traps(run)
     for host, url in run.client.blocked_hosts.items():
         run.tally.problem(f"asked for {host}, which was refused. If the page needs it, list it under hosts", url)
@@ -73,6 +76,11 @@ def _settle(run: CrawlRun) -> None:
     run.visits.resources.site_wide.remove_repeated(run.normalizer)
     update_listing_sets(site, run.visits.resources.listing_set, run.normalizer)
     add_use(site, run.normalizer)
+    if run.normalizer.needs_recount(site):
+        for _ in renormalize(site, run.normalizer):
+            pass
+    if run.normalizer.topic:
+        run.tally.counts["off_topic"] = Resource.select().where(verdicts.having(site, Withheld.OFF_TOPIC)).count()
     run.save()
 
 

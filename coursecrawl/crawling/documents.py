@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 from scrapy.http import Response, TextResponse, XmlResponse
 
 from coursecrawl.crawling.errors import TOO_LARGE, NotFetched
-from coursecrawl.extract.page import HtmlPage
+from coursecrawl.extract.page import HtmlPage, TooDeep
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.xml import XmlPage, is_xml
 from coursecrawl.rules.model import Rule
@@ -38,7 +38,10 @@ def _parse(response: Response, rule: Rule) -> Document | None:
         return None
     text = response.replace(encoding=rule.encoding) if rule.encoding and "rendered" not in response.flags else response
     kind = XmlPage if is_xml(text.text, isinstance(text, XmlResponse)) else HtmlPage
-    return kind(text.url, text.text, text.encoding)
+    try:
+        return kind(text.url, text.text, text.encoding)
+    except TooDeep as error:
+        raise NotFetched(str(error)) from None
 
 
 def _unpacked(body: bytes) -> bytes:

@@ -15,12 +15,19 @@ TOO_LARGE = "is larger than the size limit"
 class NotFetched(IgnoreRequest):
     """The message completes a sentence that starts with the page's URL."""
 
+    is_lasting = False
+    """Whether asking again tomorrow would be of no use."""
+
 
 class Forbidden(NotFetched):
     """robots.txt keeps us out."""
 
+    is_lasting = True
+
 
 class OffSite(NotFetched):
+    is_lasting = True
+
     def __init__(self, host: str, is_redirect: bool) -> None:
         where = f"redirects to {host}, which is" if is_redirect else "is"
         super().__init__(f"{where} off the site. If {host} belongs to the site, list it under hosts")

@@ -71,6 +71,14 @@ class Frontier:
             page.queued = True
             self._ready[page.role].append((page, urgency))
 
+    def promote(self, page: Page, promise: float) -> None:
+        """A better link to a waiting page queues it again further up. Whichever request comes second is dropped."""
+        if page.pending and not page.requested and round(promise, 4) > page.detail("promise", 0):
+            page.note(promise=round(promise, 4))
+            self._unsaved[page.key] = page
+            if page.queued and page.role is not Role.ROW:
+                self._ready[page.role].append((page, Urgency.USUAL))
+
     def take(self, role: Role) -> list[tuple[Page, Urgency]]:
         """The pages of a role that were queued since the last call."""
         ready = self._ready[role]

@@ -30,8 +30,9 @@ from coursecrawl.rules.loading import RuleFile
 from coursecrawl.settings import DOWNLOAD_MAXSIZE
 from coursecrawl.store.connection import open_database
 from coursecrawl.store.models import Site
-from coursecrawl.store.sites import normalizer_for_rule
+from coursecrawl.store.site_normalizer import SiteNormalizer
 from coursecrawl.text import one_line
+from coursecrawl.topics.scoring import explain
 
 UNMATCHED, OFF_SITE = "unmatched", "off-site"
 _LISTING = "This is a listing: its links are followed, and it gives no resource itself."
@@ -88,13 +89,19 @@ class _Inspector:
         self._addresses = Addresses(self._rule)
         self._extractor = ResourceExtractor(self._rule)
         self._rows = RowSource(self._rule, self._addresses)
-        self._normalizer = normalizer_for_rule(rule_file, home)
-        self._site_wide = _stored_site_wide(home, rule_file.site)
+        self._normalizer = SiteNormalizer(rule_file, home)
+        self._site_wide: Collection[str] = ()
+        if site := _stored_site(home, rule_file.site):
+            self._site_wide = set(site.site_wide)
+            self._normalizer.load_statistics(site)
 
     async def of_file(self, name: str) -> Inspection:
         """A saved page has no address, so it is a listing if it has rows, and otherwise a resource's page."""
         response = read_saved_page(name, self._addresses.home_url)
-        document = document_of(response, self._rule)
+        try:
+            document = document_of(response, self._rule)
+        except NotFetched as error:
+            return Inspection(name, error=f"{error}.")
         assert document is not None
         canonical = document.tree.css_first("link[rel=canonical][href]") if isinstance(document, HtmlPage) else None
         declared = document.absolute(canonical.attrs.get("href") or "") if canonical else None
@@ -174,6 +181,9 @@ class _Inspector:
     def _resource(self, url: str, raw: Raw) -> dict[str, Any]:
         normalized = asdict(self._normalizer.normalize(raw, {}, int(time.time())))
         del normalized["published_at"]
+        if scorer := self._normalizer.scorer:
+            score = scorer.score(raw)
+            normalized |= {"topic_score": score.total, "topic_explanation": explain(score)}
         texts = {"url": url, "title": one_line(raw["title"]), "description": raw.get("description", "")}
         return texts | normalized | {"downloads": raw.get("downloads", []), "raw": raw}
 
@@ -187,9 +197,9 @@ class _Inspector:
         return {str(heading): links[heading] for heading in order if heading in links}
 
 
-def _stored_site_wide(home: Home, name: str) -> Collection[str]:
+def _stored_site(home: Home, name: str) -> Site | None:
     if not (home.database_url or home.sqlite_file.exists()):
-        return ()
+        return None
     open_database(home)
-    site = Site.get_or_none(Site.name == name)
-    return set(site.site_wide) if site else ()
+    site: Site | None = Site.get_or_none(Site.name == name)
+    return site

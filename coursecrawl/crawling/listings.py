@@ -9,6 +9,7 @@ from scrapy.http import Response
 from coursecrawl.crawling.addresses import Role, Target
 from coursecrawl.crawling.client import SiteClient
 from coursecrawl.crawling.frontier import Frontier, Urgency
+from coursecrawl.crawling.guidance import Guide
 from coursecrawl.crawling.links import LinkSorter, PageLink
 from coursecrawl.crawling.pagers import Pager
 from coursecrawl.crawling.pages import MIN_AGE, Page
@@ -34,13 +35,23 @@ class ListingReader:
         self.turner = PageTurner(client.rule, client.addresses, frontier)
         self.rows = RowKeeper(self._row_source, client.addresses, frontier)
         self.walks = Walks(frontier)
+        self.guide: Guide | None = None
         self.emptied: list[Page] = []
         """Listings that used to show resources and no longer do. They stay pending until the run is judged."""
 
     def follow_item_links(self, page: Page, parts: Sequence[Document], own_urls: Sequence[str]) -> list[Page]:
         """Queue the new pages that a resource links to. `own_urls` are its further pages, which are not resources."""
         targets = [target for part in parts for target in self._sorter.unseen_targets(part)]
-        return self._follow(page, (target for target in targets if target.url not in own_urls), is_listing=False)
+        queued = self._follow(page, (target for target in targets if target.url not in own_urls), is_listing=False)
+        for part in parts if self.guide else ():
+            self._rank(part, self._sorter.all_links(part))
+        return queued
+
+    def _rank(self, parent: Document, links: Sequence[PageLink]) -> None:
+        assert self.guide is not None
+        for key, promise in self.guide.promise(parent, links).items():
+            if page := self._frontier.pages.get(key):
+                self._frontier.promote(page, promise)
 
     def read(self, page: Page, response: Response, document: Document | None) -> list[tuple[Page, Raw]]:
         """Queue what the listing leads to. Return its new and changed rows that are resources by themselves."""
@@ -63,6 +74,8 @@ class ListingReader:
         later_keys = {target.key for target in later}
         others = (link.target for link in links if link.target.key not in later_keys)
         queued += self._follow(page, others, is_listing=True)
+        if self.guide and document:
+            self._rank(document, [*links, *(PageLink(target, None) for target in later)])
         if first.key in frontier.starts:
             self._claim_items(first, items)
         self._traps.is_echo(page, frozenset(shown), queued)

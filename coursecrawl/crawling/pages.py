@@ -48,10 +48,12 @@ class Page:
 
     post: the body to send. number: its {page}. read_through: all its later pages are to be read.
     row, guid, digest: what its row says. owner, shown_on: the listing, and the page of it, that has the row.
+    promise: its best link's score, for `order: best`.
     """
 
     queued: bool = field(default=False, init=False)
     """Whether this run has taken it up."""
+    requested: bool = field(default=False, init=False)
 
     def detail(self, name: str, default: Any = None) -> Any:
         return self.details.get(name, default) if self.details else default

@@ -22,6 +22,8 @@ _IF_ANY = {
     "missing": "not found",
     "forbidden": "forbidden",
     "failed": "failed",
+    "attachments": "attachments read",
+    "off_topic": "off topic in all",
     "withdrawn": "withdrawn",
     "returned": "returned",
 }

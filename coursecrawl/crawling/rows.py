@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from scrapy.http import Response
 
-from coursecrawl.crawling.addresses import Addresses, Role, Target, key_of, without_fragment, without_visitor
+from coursecrawl.crawling.addresses import Addresses, Role, Target, without_fragment, without_visitor
 from coursecrawl.crawling.errors import NotFetched
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.pages import Page
@@ -18,6 +18,7 @@ from coursecrawl.normalize.formats import read_format
 from coursecrawl.normalize.normalizer import is_relative_date
 from coursecrawl.rules.fields import KNOWN_FIELDS
 from coursecrawl.rules.model import Rule
+from coursecrawl.text import key_of
 
 
 class RowSource:
@@ -149,5 +150,6 @@ class RowKeeper:
             page.url, page.queued = row.link or page.url, True
             return True
         page.note(row=row.raw)
-        page.queued = page.queued and not was_read
+        if was_read:
+            page.queued = page.requested = False
         return False

@@ -11,6 +11,7 @@ from coursecrawl.crawling import health
 from coursecrawl.crawling.addresses import Role
 from coursecrawl.crawling.client import SiteClient
 from coursecrawl.crawling.frontier import Frontier, Urgency
+from coursecrawl.crawling.guidance import Guide
 from coursecrawl.crawling.pages import Page
 from coursecrawl.crawling.rekeying import rekey
 from coursecrawl.crawling.tally import Tally
@@ -25,7 +26,8 @@ from coursecrawl.store.crawl_models import Outcome, Run
 from coursecrawl.store.models import Site, Withheld
 from coursecrawl.store.resources import Find, Stored, store_finds
 from coursecrawl.store.runs import alert_on_change, last_run, record_refusal
-from coursecrawl.store.sites import SiteBusy, find_or_adopt, normalizer_for_rule, site_lock
+from coursecrawl.store.site_normalizer import SiteNormalizer
+from coursecrawl.store.sites import SiteBusy, find_or_adopt, site_lock
 from coursecrawl.store.verdicts import awaits_verdict
 
 ITEMS_PER_WRITE = 250
@@ -37,7 +39,7 @@ class CrawlRun:
         self.home = home
         self.rule_file = rule_file
         self.client = client
-        self.normalizer = normalizer_for_rule(rule_file, home)
+        self.normalizer = SiteNormalizer(rule_file, home)
         self.tally = Tally()
         self.fatal: str | None = None
         """What made the run stop at once."""
@@ -61,6 +63,7 @@ class CrawlRun:
         self.site = site = self._register_site()
         if now < site.not_before and not self.client.mirror:
             raise SiteBusy(f"{site.name} asked us to wait (Retry-After). Try again in {site.not_before - now:,} s.")
+        self.normalizer.load_statistics(site)
         last = last_run(site)
         Run.update(outcome=Outcome.INTERRUPTED).where(Run.site == site, Run.outcome == Outcome.RUNNING).execute()
         if last and awaits_verdict(site):
@@ -75,6 +78,8 @@ class CrawlRun:
         site.rule_digest = rule.digest()
         after_failure = last is not None and last.outcome != Outcome.HEALTHY
         self.visits = Visits(self.client, self.frontier, self.tally, full, after_failure)
+        if rule.crawl.order == "best" and self.normalizer.scorer:
+            self.visits.listings.guide = Guide(self.normalizer.scorer)
         self.client.before_page = self.visits.before_request
         for page in self.frontier.pages.values() if full else ():
             self.frontier.reopen(page)
@@ -93,7 +98,7 @@ class CrawlRun:
             if not self.rule_file.rule.feeds and not set(former_starts) & set(addresses.starts):
                 addresses.add_former_hosts([host_of(site.url)])
             rekey(site, addresses)
-        site.subject_names = self.normalizer.new_subjects
+        self.normalizer.describe(site)
         site.url, site.address_digest = addresses.home_url, digest
         site.save()
         return site
@@ -104,8 +109,12 @@ class CrawlRun:
         self._finds.append(Find(item, is_news=not page.backfill))
         self.tally.unknown_values.update((name, v) for name, values in item.normalized.unknown.items() for v in values)
         page.productive = True
-        self.frontier.finish(page)
-        if len(self._finds) >= ITEMS_PER_WRITE:
+        if item.is_complete:
+            self.frontier.finish(page)
+        else:
+            self.frontier.fail(page)
+        # Attachments are dear to fetch again, and their text is large.
+        if len(self._finds) >= ITEMS_PER_WRITE or item.attachments:
             self.save()
 
     def reject(self, item: ResourceItem, cause: str) -> None:

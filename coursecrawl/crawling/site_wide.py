@@ -47,7 +47,10 @@ class SiteWide:
         self._add(repeated)
         for batch in in_batches(resources) if repeated else ():
             for resource in batch:
-                resource.raw = {k: v for k, v in resource.raw.items() if k not in self._watched or v not in repeated}
+                raw = {k: v for k, v in resource.raw.items() if k not in self._watched or v not in repeated}
+                if "description" not in raw and "description" in self._watched and "body" in raw:
+                    raw["description"] = raw.pop("body")
+                resource.raw = raw
             rewrite(batch, normalizer)
 
     def _add(self, values: list[str]) -> None:

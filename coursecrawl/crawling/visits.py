@@ -37,6 +37,11 @@ class Visits:
         self.traps = Traps(client.addresses)
         self.listings = ListingReader(client, frontier, self.traps, tally, full)
         self.resources = ResourceReader(client, frontier, tally)
+        self._attachments = None
+        if client.rule.attachments:
+            from coursecrawl.crawling.attachments import AttachmentFetcher
+
+            self._attachments = AttachmentFetcher(client, client.rule.attachments, tally)
         self.missing: list[Page] = []
         """Pages that answered 404 or 410."""
         self.live: set[int] = set()
@@ -45,6 +50,10 @@ class Visits:
         self.is_over_limit = self.has_met_captcha = False
         self._requested = 0
 
+    def close(self) -> None:
+        if self._attachments:
+            self._attachments.close()
+
     def before_request(self, request: Request) -> None:
         """Raise Dropped for a page that is not to be fetched after all."""
         page: Page = request.meta["page"]
@@ -52,12 +61,12 @@ class Visits:
             request.meta["page"] = self._redirected(page, request.url)
             request.meta.setdefault("came_from", page)
         elif "counted" not in request.meta:
-            if self.traps.holds(page):
+            if page.requested or self.traps.holds(page):
                 raise Dropped
             if self._requested >= self._client.rule.crawl.max_pages:
                 self.is_over_limit = True
                 raise Dropped
-            request.meta["counted"] = True
+            request.meta["counted"] = page.requested = True
             self._requested += 1
 
     def validators(self, page: Page) -> dict[str, str]:
@@ -172,6 +181,8 @@ class Visits:
         if item is None:
             self._frontier.finish(page)
             return []
+        if self._attachments:
+            await self._attachments.attach(item)
         self.live.add(page.key)
         return [item]
 

@@ -14,8 +14,16 @@ from coursecrawl.rules.fields import Finder
 
 LINK_FIELDS = frozenset(("downloads", "video", "poster"))
 # These fields take every match, joined thus; the others take the first.
-JOINERS = {"description": "\n", "breadcrumb": " > ", "keywords": ", ", "grade": ", ", "subject": ", ", "stage": ", "}
-_PROSE_FIELDS = frozenset(("title", "description"))
+JOINERS = {
+    "description": "\n",
+    "body": "\n",
+    "breadcrumb": " > ",
+    "keywords": ", ",
+    "grade": ", ",
+    "subject": ", ",
+    "stage": ", ",
+}
+_PROSE_FIELDS = frozenset(("title", "description", "body"))
 _LINKS = Wanted(links=True)
 
 
@@ -44,7 +52,7 @@ class FieldReader:
         is_named = bool(finder.css or finder.xpath or finder.json_path)
         if not (name in JOINERS and is_named if finder.all is None else finder.all):
             return next(texts, None)
-        return JOINERS.get(name, ", ").join(texts if name == "description" else dict.fromkeys(texts))
+        return JOINERS.get(name, ", ").join(texts if wanted.prose else dict.fromkeys(texts))
 
 
 def as_link_field(name: str, urls: list[str]) -> str | list[str] | None:

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Collection
 from typing import Literal, NamedTuple
 
 from coursecrawl.extract.fields import LINK_FIELDS, FieldReader, absolute_links, as_link_field, find_links
+from coursecrawl.extract.main_text import main_text
 from coursecrawl.extract.metadata import read_metadata
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.scopes import Document, Scope, scope_of
@@ -57,7 +58,13 @@ class ResourceExtractor:
                 else value
             ):
                 raw[name] = found
+        if "title" in raw and (text := self._main_text(document)) and text != raw.get("description"):
+            raw["body" if "description" in raw else "description"] = text
         return raw
+
+    def _main_text(self, document: Document) -> str:
+        is_wanted = "description" in self._left_out and "body" in self._left_out
+        return main_text(document) if is_wanted and isinstance(document, HtmlPage) else ""
 
     async def read(
         self, document: Document, fetch: Fetch, row: Raw | None = None, site_wide: Collection[str] = ()
@@ -87,6 +94,8 @@ class ResourceExtractor:
                 reading.fetched.pop()
                 break
             reading.parts.append(part)
+            if text := self._main_text(part):
+                more["body" if "body" in reading.raw else "description"] = text
             _extend(reading.raw, more | await self._hop(scope_of(part), fetch_once))
         return reading
 
@@ -118,7 +127,7 @@ def _extend(raw: Raw, more: Raw) -> None:
     for name, value in more.items():
         if name == "downloads":
             raw[name] = list(dict.fromkeys([*raw.get(name, ()), *value]))
-        elif name == "description" and name in raw and value not in raw[name]:
+        elif name in ("description", "body") and name in raw and value not in raw[name]:
             raw[name] += f"\n{value}"
         else:
             raw.setdefault(name, value)

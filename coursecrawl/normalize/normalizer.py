@@ -73,7 +73,7 @@ class Normalizer:
         if (text := raw.get("published")) and not self._is_ruled_out("published", text):
             if date := read_date(text, self._zone, self._date_order, dated_at, self.system.name == "tw"):
                 result.published, result.published_at = date
-            else:
+            elif not _NO_DATE.search(text):
                 _note_unknown(result, "published", text)
         if (text := raw.get("size")) and not self._is_ruled_out("size", text):
             size = read_size(text, self.language)

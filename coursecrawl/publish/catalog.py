@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from coursecrawl.normalize.names import STAGES
 from coursecrawl.publish.feeds import ALL, Feed
+from coursecrawl.publish.safe import clean_line
 from coursecrawl.publish.selection import Survey
 from coursecrawl.publish.wording import Wording, Wordings
 
@@ -30,10 +31,15 @@ class Overview:
     stages: list[tuple[Listed, list[Listed]]]
     subjects: list[Listed]
     sites: list[Listed]
+    topics: list[tuple[Listed, list[Listed]]]
+    saved: list[Listed]
 
 
 class Catalog:
-    def __init__(self, survey: Survey, wordings: Wordings, ever_published: Iterable[str]) -> None:
+    def __init__(
+        self, survey: Survey, wordings: Wordings, ever_published: Iterable[str], saved: Mapping[Feed, str]
+    ) -> None:
+        """`saved` are the saved queries' feeds, with their titles."""
         self.survey = survey
         self.totals = survey.totals
         self._wordings = wordings
@@ -45,7 +51,13 @@ class Catalog:
             for name in site.former_names
             if name not in self.sites
         }
-        feeds = {ALL, *survey.picks, *filter(None, map(Feed.at, ever_published))} - self.renamed.keys()
+        self._saved = saved
+        self._topics = {site.topic["name"]: site.topic for site in sites if site.topic}
+        self._titles = dict(saved)
+        for name, topic in self._topics.items():
+            self._titles[Feed(topic=name)] = topic["title"]
+            self._titles |= {Feed(topic=f"{name}/{each}"): f"{topic['title']} · {each}" for each in topic["categories"]}
+        feeds = {ALL, *self._titles, *survey.picks, *filter(None, map(Feed.at, ever_published))} - self.renamed.keys()
         self.feeds = sorted(feeds, key=lambda feed: feed.stem)
         weights = {site.id: self.totals[Feed(site=site.name)] + 1 for site in sites}
         self.home_wording = self._main_wording(weights) if weights else wordings.default()
@@ -66,12 +78,14 @@ class Catalog:
         _ = wording.gettext
         if feed.site is not None:
             return wording.site_title(self.sites[feed.site]) if feed.site in self.sites else feed.site
+        if name := feed.topic or feed.saved:
+            return clean_line(self._titles.get(feed, name))
         subject = wording.subject(feed.subject) if feed.subject else ""
         return wording.heading(self._level(feed, wording), subject) or _("All resources")
 
     def related(self, feed: Feed, wording: Wording) -> list[list[tuple[str, str]]]:
         """Rows of pages and their names: this subject in other grades, and other subjects in this grade."""
-        if feed.site is not None:
+        if feed.site or feed.topic or feed.saved:
             return []
         _ = wording.gettext
         levels = [Feed(stage=stage, subject=feed.subject) for stage in self.stages] if feed.stage else []
@@ -109,6 +123,11 @@ class Catalog:
             stages=[(listed(Feed(stage=stage)), by_subject(Feed(stage=stage))) for stage in self.stages],
             subjects=subjects,
             sites=[listed(Feed(site=name)) for name in sorted(self.sites)],
+            topics=[
+                (listed(Feed(topic=name)), [listed(Feed(topic=f"{name}/{each}"), each) for each in topic["categories"]])
+                for name, topic in sorted(self._topics.items())
+            ],
+            saved=list(map(listed, self._saved)),
         )
 
     def _main_wording(self, weights_by_site: dict[int, int]) -> Wording:

@@ -1,5 +1,6 @@
 """A resource as readers see it, whatever the feed format or page."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,14 +8,15 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 import orjson
-from peewee import chunked
 
+from coursecrawl.extract.summary import summary
 from coursecrawl.publish.filetypes import MEDIA_TYPES, file_extension
 from coursecrawl.publish.safe import clean_line, web_link
 from coursecrawl.publish.times import moment
 from coursecrawl.publish.video import Video, video_of
 from coursecrawl.publish.wording import Classes, Tag, Wording, Wordings
-from coursecrawl.store.models import Resource, Site, database
+from coursecrawl.store.bulk import select_in
+from coursecrawl.store.models import Resource, Site, Withheld
 from coursecrawl.text import shorten
 
 DESCRIPTION_LIMIT = 1000
@@ -23,10 +25,11 @@ MOST_DOWNLOADS = 10
 
 _COLUMNS = (
     *("id", "site_id", "uid", "url", "title", "grades", "stage", "subjects", "kind", "edition", "volume", "format"),
-    *("size", "published", "recency", "news_at", "first_seen", "changed", "raw"),
+    *("size", "published", "recency", "news_at", "first_seen", "changed", "raw", "repost_group"),
 )
 # Building this through peewee for each feed would take longer than running it.
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM resource"
+_COPIES = "SELECT repost_group, id, uid, site_id, url, withheld FROM resource WHERE repost_group IN ({}) ORDER BY id"
 
 
 class Download(NamedTuple):
@@ -46,6 +49,10 @@ class Entry:
     """Plain text, without control characters; every address is http(s)."""
 
     uid: str
+    shared_uid: str
+    """The GUID in feeds across sites: the first copy's, so that it stays when another copy takes its place."""
+    reposts: list[Download]
+    """The other sites that have it."""
     language: str
     url: str | None
     title: str
@@ -71,13 +78,19 @@ class Entry:
 
 def load_entries(ids: Iterable[int], sites: Mapping[int, Site], wordings: Wordings) -> Iterator[tuple[int, Entry]]:
     """Each resource's id and entry, in no set order."""
-    for batch in chunked(ids, 500):
-        for values in database.execute_sql(
-            f"{_SELECT} WHERE id IN ({', '.join([database.param] * len(batch))})", batch
-        ):
-            row = dict(zip(_COLUMNS, values, strict=True))
-            site = sites[row["site_id"]]
-            yield row["id"], _entry(row, site, wordings.of(site))
+    rows = [dict(zip(_COLUMNS, values, strict=True)) for values in select_in(f"{_SELECT} WHERE id IN ({{}})", ids)]
+    copies = defaultdict(list)
+    for group, *copy in select_in(_COPIES, {row["repost_group"] for row in rows} - {None}):
+        copies[group].append(copy)
+    for row in rows:
+        site = sites[row["site_id"]]
+        entry = _entry(row, site, wordings.of(site))
+        for id, uid, site_id, url, withheld in copies[row["repost_group"]]:
+            if id == row["repost_group"]:
+                entry.shared_uid = uid
+            if id != row["id"] and withheld in (0, Withheld.REPOST) and site_id in sites and (link := web_link(url)):
+                entry.reposts.append(Download(link, Wording.site_title(sites[site_id])))
+        yield row["id"], entry
 
 
 def _entry(row: dict[str, Any], site: Site, wording: Wording) -> Entry:
@@ -86,7 +99,9 @@ def _entry(row: dict[str, Any], site: Site, wording: Wording) -> Entry:
     classes = Classes(grades, row["stage"], subjects, row["kind"], row["edition"], row["volume"])
     tags, labels = wording.tags(classes)
     title = clean_line(row["title"]) or clean_line(row["url"])
-    paragraphs = list(filter(None, map(clean_line, shorten(raw.get("description", ""), DESCRIPTION_LIMIT).split("\n"))))
+    description = raw.get("description", "")
+    gist = description if len(description) <= DESCRIPTION_LIMIT else summary(title, description, DESCRIPTION_LIMIT)
+    paragraphs = list(filter(None, map(clean_line, gist.split("\n"))))
     if paragraphs == [title]:
         paragraphs = []
     author = shorten(clean_line(raw.get("author", "")), 100)
@@ -96,12 +111,14 @@ def _entry(row: dict[str, Any], site: Site, wording: Wording) -> Entry:
     urls = list(filter(None, map(web_link, raw.get("downloads", ()))))
     return Entry(
         uid=row["uid"],
+        shared_uid=row["uid"],
+        reposts=[],
         language=site.language,
         url=web_link(row["url"]),
         title=title,
         full_title=wording.full_title(title, classes),
         paragraphs=paragraphs,
-        summary=shorten(" ".join(paragraphs), SUMMARY_LIMIT),
+        summary=clean_line(summary(title, gist, SUMMARY_LIMIT)),
         author=author,
         site_name=site.name,
         site_title=site_title,

@@ -10,18 +10,22 @@ from coursecrawl.store.query import Query
 
 @dataclass(frozen=True)
 class Feed:
-    """A feed under public/: everything, a site, or a grade or stage, a subject, or both."""
+    """A feed under public/: everything, a site, a topic, a saved query, or a grade or stage, a subject, or both."""
 
     site: str | None = None
     grade: int | None = None
     stage: str | None = None
     subject: str | None = None
+    topic: str | None = None
+    """A topic's name, or topic/category."""
+    saved: str | None = None
+    """A saved query's name."""
 
     @cached_property
     def stem(self) -> str:
         parts: list[str] = []
-        for folder, value in (("site", self.site), ("grade", self.grade), ("stage", self.stage)):
-            if value is not None:
+        for folder in ("site", "grade", "stage", "topic", "saved"):
+            if (value := getattr(self, folder)) is not None:
                 parts += [folder, str(value)]
         if self.subject:
             parts += [self.subject] if parts else ["subject", self.subject]
@@ -42,6 +46,7 @@ class Feed:
             grades=() if self.grade is None else (self.grade,),
             stages=() if self.stage is None else (self.stage,),
             subjects=() if self.subject is None else (self.subject,),
+            topics=() if self.topic is None else (self.topic,),
         )
 
     @classmethod
@@ -52,6 +57,10 @@ class Feed:
         match path.removesuffix(".xml").split("/"):
             case ["feeds", "site", site]:
                 return cls(site=site)
+            case ["feeds", "topic", *names]:
+                return cls(topic="/".join(names))
+            case ["feeds", "saved", name]:
+                return cls(saved=name)
             case ["feeds", "subject", subject]:
                 return cls(subject=subject)
             case ["feeds", "grade", grade, *subjects]:
@@ -64,8 +73,11 @@ class Feed:
 ALL = Feed()
 
 
-def feeds_across_sites(grades: tuple[int, ...], stage: str | None, subjects: tuple[str, ...]) -> Iterator[Feed]:
+def feeds_across_sites(
+    grades: tuple[int, ...], stage: str | None, subjects: tuple[str, ...], topics: tuple[str, ...]
+) -> Iterator[Feed]:
     """The feeds that hold a resource so classified, apart from its site's."""
     levels = [(None, None), *((grade, None) for grade in grades), *([(None, stage)] if stage else [])]
     for (grade, level_stage), subject in product(levels, (None, *subjects)):
         yield Feed(grade=grade, stage=level_stage, subject=subject)
+    yield from (Feed(topic=topic) for topic in topics)

@@ -36,5 +36,8 @@ def opml(everything: Listed, overview: Overview, wording: Wording, address: Call
         named = [(item, wording.heading(stage.name, item.name)) for item in subjects]
         add_folder(stage.name, [(stage, stage.name), *named])
     add_folder(_("By subject"), [(item, item.name) for item in overview.subjects])
+    for topic, categories in overview.topics:
+        add_folder(inert(topic.name), [(item, item.name) for item in (topic, *categories)])
+    add_folder(_("Saved searches"), [(item, item.name) for item in overview.saved])
     add_folder(_("Sites"), [(item, item.name) for item in overview.sites])
     return bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))

@@ -5,7 +5,7 @@ from the recorded one, so a publish that was missed or killed is made good by th
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
@@ -25,10 +25,13 @@ from coursecrawl.publish.opml import OPML_PATH, opml
 from coursecrawl.publish.rendering import links_from, look_digest, packaged, render_page, render_part
 from coursecrawl.publish.rss import Channel, rss_feed, rss_item
 from coursecrawl.publish.safe import web_link
-from coursecrawl.publish.selection import Pick, survey_feeds
+from coursecrawl.publish.selection import Pick, select_feed, survey_feeds
 from coursecrawl.publish.tampering import CHANGED, Event, report
 from coursecrawl.publish.times import moment
 from coursecrawl.publish.wording import Wordings
+from coursecrawl.saved.queries import read_saved
+from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.reposts import settle_reposts
 
 INDEX_PATH = "index.html"
 NEWEST_ON_INDEX = 12
@@ -43,6 +46,8 @@ class PublishReport:
     index: Path
     notice: str | None = None
     """For the operator. Set on a folder's first publish, and by `force`, while no public address is configured."""
+    mistakes: Sequence[str] = ()
+    """In the saved queries. The others were published all the same."""
 
 
 def publish(home: Home, force: bool = False) -> PublishReport:
@@ -50,7 +55,8 @@ def publish(home: Home, force: bool = False) -> PublishReport:
     wordings = Wordings(home)
     with open_folder(home) as folder:
         first_time = INDEX_PATH not in folder.records
-        catalog = Catalog(survey_feeds(int(time.time())), wordings, paths_ever_published())
+        settle_reposts()
+        catalog, mistakes = survey_catalog(home, wordings, int(time.time()))
         written = folder.update(_Edition(catalog, wordings, home.base_url).outputs(), force)
     report(home, [Event(CHANGED, path) for path in folder.overwritten], "overwritten by a publish")
     notice = (
@@ -58,11 +64,25 @@ def publish(home: Home, force: bool = False) -> PublishReport:
         "Set COURSECRAWL_BASE_URL to the address at which others will reach public/."
     )
     tell = home.base_url is None and (first_time or force)
-    return PublishReport(written, len(catalog.feeds), home.public / INDEX_PATH, notice if tell else None)
+    return PublishReport(written, len(catalog.feeds), home.public / INDEX_PATH, notice if tell else None, mistakes)
+
+
+def survey_catalog(home: Home, wordings: Wordings, now: int) -> tuple[Catalog, list[str]]:
+    """All feeds with what they hold, and the mistakes in the saved queries."""
+    survey, saved = survey_feeds(now), read_saved(home)
+    titles = {}
+    for each in saved.queries:
+        feed = Feed(saved=each.name)
+        titles[feed], survey.picks[feed] = each.title, select_feed(each.query, now)
+        survey.totals[feed] = each.query.select(Resource.id).count()
+    # A site that was first crawled just now is in a saved query's picks, and not in the survey.
+    survey.sites |= {site.id: site for site in Site.select().where(Site.id.not_in(list(survey.sites)))}
+    return Catalog(survey, wordings, paths_ever_published(), titles), saved.problems
 
 
 class _Rendered(NamedTuple):
     item: bytes
+    item_of_site: bytes
     card: Markup
     updated: int
 
@@ -110,7 +130,7 @@ class _Edition:
             updated = moment(max(one.updated for one in rendered)) if rendered else None
             urls = self._address(feed.xml), self._address(feed.html)
             channel = Channel(title, description, wording.language, *urls, updated)
-            return rss_feed(channel, (one.item for one in rendered))
+            return rss_feed(channel, (one.item_of_site if feed.site else one.item for one in rendered))
 
         yield self._output(at.xml, picks, [feed.stem, wording.key, title], render_rss)
         site = catalog.sites.get(feed.site)
@@ -155,8 +175,10 @@ class _Edition:
         sites = self._catalog.survey.sites
         missing = [resource_id for resource_id, _, _ in picks if resource_id not in self._rendered]
         for resource_id, entry in load_entries(missing, sites, self._wordings):
-            item = rss_item(entry, self._site_feeds[entry.site_name])
-            self._rendered[resource_id] = _Rendered(item, render_part("card", entry), entry.updated)
+            source = self._site_feeds[entry.site_name]
+            item = rss_item(entry, source, entry.shared_uid)
+            own = item if entry.uid == entry.shared_uid else rss_item(entry, source, entry.uid)
+            self._rendered[resource_id] = _Rendered(item, own, render_part("card", entry), entry.updated)
         return [self._rendered[resource_id] for resource_id, _, _ in picks if resource_id in self._rendered]
 
     def _address(self, path: str) -> str:

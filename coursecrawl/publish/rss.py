@@ -28,11 +28,10 @@ class Channel:
     updated: datetime | None
 
 
-def rss_item(entry: Entry, source_feed_url: str) -> bytes:
-    """One item, which is the same in every feed that holds it."""
+def rss_item(entry: Entry, source_feed_url: str, guid: str) -> bytes:
     item = FeedEntry()
     item.title(inert(entry.full_title))
-    item.guid(entry.uid, permalink=False)
+    item.guid(guid, permalink=False)
     item.description(render_part("description", entry))
     item.pubDate(entry.feed_date)
     item.source(url=source_feed_url, title=inert(entry.site_title))

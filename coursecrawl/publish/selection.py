@@ -11,7 +11,7 @@ from peewee import ModelSelect
 
 from coursecrawl.publish.feeds import Feed, feeds_across_sites
 from coursecrawl.store.connection import reading
-from coursecrawl.store.models import Resource, Site, database
+from coursecrawl.store.models import Resource, Site, Withheld, database
 from coursecrawl.store.query import NEWEST_FIRST, Query
 
 NEWS_SECONDS = 7 * 24 * 3600
@@ -21,7 +21,7 @@ FILLED_TO = 50
 Pick = tuple[int, int, int]
 """A chosen resource: its id, revision and site id."""
 _PICK = (Resource.id, Resource.revision, Resource.site)
-_CLASS = (Resource.grades, Resource.stage, Resource.subjects)
+_CLASS = (Resource.grades, Resource.stage, Resource.subjects, Resource.topics, Resource.withheld)
 
 
 def select_feed(query: Query, now: int) -> list[Pick]:
@@ -42,7 +42,7 @@ class Survey:
 
 def survey_feeds(now: int) -> Survey:
     """Choose for all feeds in one pass. A query each would read the whole index for every small feed."""
-    listed = Query().select(*_PICK, *_CLASS)
+    listed = Query().select(*_PICK, *_CLASS, despite=Withheld.REPOST)
     with reading():
         survey = Survey({site.id: site for site in Site.select().order_by(Site.name)})
         news, _ = _deal(_news(listed, now), MOST_NEWS, survey.sites)
@@ -70,9 +70,9 @@ def _deal(rows: ModelSelect, limit: int, sites: dict[int, Site]) -> tuple[dict[F
     hands: defaultdict[Feed, list[Pick]] = defaultdict(list)
 
     @cache
-    def feeds_of(grades: int, stage: str | None, subjects: str) -> list[Feed]:
-        decoded = Resource.grades.python_value(grades), stage, Resource.subjects.python_value(subjects)
-        return list(feeds_across_sites(*decoded))
+    def feeds_of(grades: int, stage: str | None, subjects: str, topics: str, is_repost: int) -> list[Feed]:
+        named = map(Resource.subjects.python_value, (subjects, topics))
+        return [] if is_repost else list(feeds_across_sites(Resource.grades.python_value(grades), stage, *named))
 
     @cache
     def hands_of(*classed: Any) -> list[list[Pick]]:
@@ -87,7 +87,7 @@ def _deal(rows: ModelSelect, limit: int, sites: dict[int, Site]) -> tuple[dict[F
         by_class.update(classes)
         by_site.update([row[2] for row in batch])
         # Most hands are soon full, and then most rows need no second look.
-        wanted = {classed for classed in set(classes) if min(map(len, hands_of(*classed))) < limit}
+        wanted = {classed for classed in set(classes) if min(map(len, hands_of(*classed)), default=limit) < limit}
         wanted_sites = {site_id for site_id, hand in site_hands.items() if len(hand) < limit}
         for row, classed in zip(batch, classes, strict=True):
             if classed in wanted or row[2] in wanted_sites:

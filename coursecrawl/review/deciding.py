@@ -11,13 +11,14 @@ from coursecrawl.normalize.folding import matchable
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.publish.publisher import publish
 from coursecrawl.review.recording import with_entry
-from coursecrawl.review.renormalizing import Move, renormalize
 from coursecrawl.rules.finding import available_rules
 from coursecrawl.rules.loading import load_rule, validate_rule
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.locks import exclusive
 from coursecrawl.store.models import Site
-from coursecrawl.store.sites import normalizer_for_rule, normalizer_for_site, rule_source
+from coursecrawl.store.renormalizing import Move, renormalize
+from coursecrawl.store.site_normalizer import SiteNormalizer
+from coursecrawl.store.sites import normalizer_for_site, rule_source
 from coursecrawl.text import one_line, printable
 from coursecrawl.yamlfile import Document
 
@@ -66,9 +67,9 @@ def decide(home: Home, site_name: str, name: str, raw: str, value: str) -> Decid
 
 def _for_one_site(home: Home, source: str, name: str, raw: str, value: str) -> tuple[Document, Decision]:
     rule_file = load_rule(source, home)
-    decision = read_decision(normalizer_for_rule(rule_file, home), name, value)
+    decision = read_decision(SiteNormalizer(rule_file, home), name, value)
     document = with_entry(rule_file.document, ("dictionary", name), raw, decision.value)
-    normalizer_for_rule(validate_rule(rule_file.site, document, home), home)
+    SiteNormalizer(validate_rule(rule_file.site, document, home), home)
     is_shipped = str(available_rules(home).get(rule_file.site)) == document.name
     if is_shipped and Path(document.name).parent != home.site_rules:
         # A rule that came with coursecrawl would lose the decision at the next upgrade.

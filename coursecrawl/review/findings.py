@@ -10,10 +10,10 @@ from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.normalize.decisions import suggest
 from coursecrawl.normalize.lexicon import Entry
-from coursecrawl.normalize.normalizer import Normalizer
-from coursecrawl.review.renormalizing import renormalize
 from coursecrawl.store.dictionary_use import is_up_to_date, remembered_use
 from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.renormalizing import renormalize
+from coursecrawl.store.site_normalizer import SiteNormalizer
 from coursecrawl.store.sites import normalizer_for_site
 
 
@@ -54,7 +54,7 @@ class Findings:
 def gather(home: Home, only: Sequence[Site] = (), limit: int | None = None) -> Findings:
     sites = {site.id: site for site in only or Site.select().order_by(Site.name)}
     findings = Findings(coverage=_coverage(sites))
-    normalizers: dict[str, Normalizer] = {}
+    normalizers: dict[str, SiteNormalizer] = {}
     for site in sites.values():
         try:
             normalizers[site.name] = normalizer_for_site(site, home)
@@ -103,7 +103,7 @@ def _coverage(sites: dict[int, Site]) -> list[Coverage]:
     return [Coverage(site.name, *counts.get(site.id, ())) for site in sites.values()]
 
 
-def _find_unused(readers: list[tuple[Site, Normalizer]], findings: Findings) -> None:
+def _find_unused(readers: list[tuple[Site, SiteNormalizer]], findings: Findings) -> None:
     entries: dict[Entry, None] = {}
     used: set[Entry] = set()
     for site, normalizer in readers:

@@ -15,7 +15,7 @@ from coursecrawl.rules.patterns import Pattern
 KNOWN_FIELDS = (
     *("title", "description", "keywords", "breadcrumb", "author", "published"),
     *("grade", "stage", "subject", "kind", "edition", "volume", "size", "format", "downloads"),
-    *("video", "poster", "duration"),
+    *("video", "poster", "duration", "body"),
 )
 
 _PREFIX = re.compile(r"""('[^']*'|"[^"]*")|(?<![\w.-])[A-Za-z_][\w.-]*:(?=[A-Za-z_*])""")

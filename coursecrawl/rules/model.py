@@ -84,14 +84,11 @@ class Crawl(Part):
     """Pages in one run. The next run goes on from there."""
     max_depth: int | None = Field(None, ge=0)
     """Links away from a start URL. A listing's later pages are as deep as its first."""
-    order: Annotated[Literal["breadth", "depth"], BeforeValidator(_lower)] = "breadth"
+    order: Annotated[Literal["breadth", "depth", "best"], BeforeValidator(_lower)] = "breadth"
 
 
-class JavaScript(Part):
-    """Run each page's scripts in a browser before reading it."""
-
-    wait_for: Css | None = None
-    """A selector that says that the page is ready. By default, that is when it stops making requests."""
+class _Switch(Part):
+    """A part that `true` turns on with its defaults."""
 
     @classmethod
     def expand(cls, value: Any) -> Any:
@@ -100,6 +97,36 @@ class JavaScript(Part):
     @classmethod
     def short_form(cls) -> dict[str, Any]:
         return {"type": "boolean"}
+
+
+class JavaScript(_Switch):
+    """Run each page's scripts in a browser before reading it."""
+
+    wait_for: Css | None = None
+    """A selector that says that the page is ready. By default, that is when it stops making requests."""
+
+
+class Attachments(_Switch):
+    """Fetch each resource's downloads, to record their true size and type and to index their text."""
+
+    max_files: int = Field(3, ge=1, le=100)
+    max_megabytes: float = Field(50, gt=0, le=2000)
+
+
+class Topic(Part):
+    """Keep only what is about one theme."""
+
+    lexicon: str
+    """The name of a file in the home's topics/."""
+    threshold: float | None = Field(None, ge=0, le=1)
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        return {"lexicon": value} if isinstance(value, str) else value
+
+    @classmethod
+    def short_form(cls) -> dict[str, Any]:
+        return {"type": "string"}
 
 
 class Rule(Part):
@@ -134,6 +161,8 @@ class Rule(Part):
     """This site's own dialect, ahead of the built-in one."""
     login: Login | None = None
     javascript: Annotated[JavaScript | None, BeforeValidator(_none_if_false)] = None
+    attachments: Annotated[Attachments | None, BeforeValidator(_none_if_false)] = None
+    topic: Topic | None = None
     crawl: Crawl = Field(default_factory=lambda: Crawl.model_validate({}))
 
     @model_validator(mode="after")
@@ -147,6 +176,8 @@ class Rule(Part):
             raise Mistake("paging", "{cursor} in an address and paging.cursor, which finds it, need each other.")
         if not (self.links.item or self.rows or self.feeds):
             raise Mistake("links", r"nothing says which pages are resources. Add a regex: links: {item: '/\d+\.html'}")
+        if self.crawl.order == "best" and not self.topic:
+            raise Mistake("crawl", "order: best ranks links by a topic. Add one: topic: NAME")
         locale = LOCALES[self.language]
         self.timezone = self.timezone or locale.timezone
         if "school_system" not in self.model_fields_set:
@@ -163,7 +194,7 @@ class Rule(Part):
 
     def digest(self) -> str:
         """Changes when, and only when, pages must be read again."""
-        return self._digest("links", "fields", "rows", "paging", "continues", "javascript")
+        return self._digest("links", "fields", "rows", "paging", "continues", "javascript", "attachments")
 
     def address_digest(self) -> str:
         """Changes when a URL may have got another role or key."""

@@ -128,8 +128,12 @@ class GenericSpider(CrawlSpider):
             headers=self.run.visits.validators(page),
             callback=self._callback,
             errback=self._errback,
-            priority=urgency * _URGENT + (page.depth * 10 if self.client.rule.crawl.order == "depth" else 0),
+            priority=urgency * _URGENT + self._rank(page) * 10,
         )
+
+    def _rank(self, page: Page) -> int:
+        order = self.client.rule.crawl.order
+        return page.depth if order == "depth" else int(page.detail("promise", 0) * 10_000) if order == "best" else 0
 
     def _idle(self) -> None:
         if not self.run.fatal and not self.run.visits.is_over_limit and self.run.queue_more():

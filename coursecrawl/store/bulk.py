@@ -1,9 +1,9 @@
 """Writing many rows. peewee's insert_many builds SQL for every value, which costs more than the write itself."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from peewee import Model, __exception_wrapper__
+from peewee import Model, __exception_wrapper__, chunked
 
 from coursecrawl.store.models import database
 
@@ -32,6 +32,12 @@ def update_rows(model: type[Model], rows: Sequence[Row]) -> None:
     updates = ", ".join(f"{column} = {database.param}" for column in _columns(model, names))
     sql = f'UPDATE "{model._meta.table_name}" SET {updates} WHERE id = {database.param}'
     _execute(sql, model, [*names, "id"], rows)
+
+
+def select_in(sql: str, values: Iterable[Any]) -> Iterator[tuple[Any, ...]]:
+    """The rows of a query whose `{}` stands for the values of an IN list, however many."""
+    for batch in chunked(values, 500):
+        yield from database.execute_sql(sql.format(", ".join([database.param] * len(batch))), batch).fetchall()
 
 
 def _columns(model: type[Model], names: Iterable[str]) -> list[str]:

@@ -59,8 +59,9 @@ def reading() -> Iterator[None]:
 
 def run_ddl(db: Any, script: str) -> None:
     """Run a migration's statements. `{serial}` stands for a self-numbering primary key."""
-    serial = "INTEGER PRIMARY KEY" if isinstance(db, SqliteDatabase) else "SERIAL PRIMARY KEY"
-    for statement in script.replace("{serial}", serial).split(";"):
+    on_sqlite = isinstance(db, SqliteDatabase)
+    script = script.replace("{serial}", "INTEGER PRIMARY KEY" if on_sqlite else "SERIAL PRIMARY KEY")
+    for statement in script.replace("{without_rowid}", "WITHOUT ROWID" if on_sqlite else "").split(";"):
         db.execute_sql(statement)
 
 

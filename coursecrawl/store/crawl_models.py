@@ -70,3 +70,16 @@ class Change(Table):
     seen_at = BigIntegerField()
     url = TextField()
     raw = JsonField()
+    files = JsonField(null=True)
+    attachment_text = TextField(null=True)
+    """Null where the stored text stays."""
+
+
+class TopicStatistics(Table):
+    """The document frequencies by which a site's resources are scored."""
+
+    site = ForeignKeyField(Site, primary_key=True)
+    lexicon = TextField()
+    """The digest of the lexicon that they were counted for."""
+    resources = IntegerField()
+    frequencies = JsonField()

@@ -104,6 +104,8 @@ class Site(Table):
     """The unhealthy outcome that the operator was last told of, until the site recovers."""
     subject_names = JsonField(default=dict)
     """The names of the subjects that the rule's own dictionary adds."""
+    topic = JsonField(null=True)
+    """The name, title and categories of the rule's topic."""
     on_hold = BooleanField(default=False)
     """Whether a run waits for an operator to accept or reject it."""
     baseline = JsonField(null=True)
@@ -165,6 +167,17 @@ class AttachmentText(Table):
 
     resource = ForeignKeyField(Resource, primary_key=True)
     text = TextField()
+
+
+class Mark(Table):
+    """Something of a resource that its copies on other sites would have too: see normalize.likeness."""
+
+    key = BigIntegerField()
+    site = ForeignKeyField(Site, index=False)
+    resource = ForeignKeyField(Resource, index=False)
+
+    class Meta:
+        primary_key = CompositeKey("key", "site", "resource")
 
 
 class PublishedFile(Table):

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
-from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.rules.finding import available_rules
 from coursecrawl.rules.loading import RuleFile, load_rule
 from coursecrawl.store.locks import Busy, exclusive
 from coursecrawl.store.models import Site
 from coursecrawl.store.runs import site_lock_name
+from coursecrawl.store.site_normalizer import SiteNormalizer
 
 
 class SiteBusy(UserError):
@@ -56,14 +56,10 @@ def rule_source(site: Site, home: Home) -> str | None:
     return str(site.name) if site.name in available_rules(home) else None
 
 
-def normalizer_for_rule(rule_file: RuleFile, home: Home) -> Normalizer:
-    rule = rule_file.rule
-    own = rule_file.dictionary
-    return Normalizer(rule.language, rule.school_system, rule.timezone, user_dictionaries(home.dictionaries), own)
-
-
-def normalizer_for_site(site: Site, home: Home) -> Normalizer:
+def normalizer_for_site(site: Site, home: Home) -> SiteNormalizer:
     source = rule_source(site, home)
     if source is None:
         raise UserError(f"The rule of {site.name} is gone. Put {site.name}.yaml back into {home.site_rules}.")
-    return normalizer_for_rule(load_rule(source, home), home)
+    normalizer = SiteNormalizer(load_rule(source, home), home)
+    normalizer.load_statistics(site)
+    return normalizer

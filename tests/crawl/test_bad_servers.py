@@ -88,6 +88,7 @@ def test_limits_on_size_time_and_redirects(site, server):
         "/soft/2.html": Answer(gzip.compress(b"x" * 11_000_000), 200, {"Content-Encoding": "gzip"}),
         "/soft/3.html": redirect("/soft/3.html"),
         "/soft/4.html": lambda asked: time.sleep(2),
+        "/soft/6.html": "<div>" * 500_000,
         "/soft/5.html": Answer("<h1>Cut", 200, {"Content-Length": 999, "Connection": "close"}),
     }
     crawl(settings=["COURSECRAWL_PATIENCE=4"])
@@ -97,8 +98,9 @@ def test_limits_on_size_time_and_redirects(site, server):
         "redirects in a circle": 1,
         "did not answer in time (crawl.timeout)": 1,
         "broke off the connection": 1,
+        "nests its elements deeper than any real page does": 1,
     }
-    assert len(stored()) == 7
+    assert len(stored()) == 6
 
 
 def test_an_endless_calendar_ends_with_its_pattern_named(site, server):

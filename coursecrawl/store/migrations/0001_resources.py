@@ -15,7 +15,7 @@ def up(migrator: Any, db: Any) -> None:
             id_seed TEXT NOT NULL UNIQUE, rule_file TEXT, start_keys TEXT NOT NULL, rule_digest TEXT NOT NULL,
             address_digest TEXT NOT NULL, site_wide TEXT NOT NULL, not_before BIGINT NOT NULL, dictionary_use TEXT,
             walked BOOLEAN NOT NULL, alerted TEXT NOT NULL, subject_names TEXT NOT NULL,
-            on_hold BOOLEAN NOT NULL, baseline TEXT
+            topic TEXT, on_hold BOOLEAN NOT NULL, baseline TEXT
         );
         CREATE TABLE resource (
             id {serial}, site_id INTEGER NOT NULL REFERENCES site (id), withheld INTEGER NOT NULL,
@@ -36,8 +36,14 @@ def up(migrator: Any, db: Any) -> None:
         CREATE INDEX resource_news ON resource (news_at) WHERE news_at IS NOT NULL;
         CREATE INDEX resource_withheld ON resource (site_id, withheld) WHERE withheld <> 0;
         CREATE INDEX resource_unknown ON resource (site_id) WHERE unknown IS NOT NULL;
-        CREATE INDEX resource_reposts ON resource (repost_group) WHERE repost_group IS NOT NULL;
+        CREATE INDEX resource_reposts ON resource (
+            repost_group, id, withheld, revision, grades, stage, subjects, topics, edition, volume, kind
+        ) WHERE repost_group IS NOT NULL;
         CREATE TABLE attachment_text (resource_id INTEGER PRIMARY KEY REFERENCES resource (id), text TEXT NOT NULL);
+        CREATE TABLE mark (
+            key BIGINT NOT NULL, site_id INTEGER NOT NULL, resource_id INTEGER NOT NULL,
+            PRIMARY KEY (key, site_id, resource_id)
+        ) {without_rowid};
         CREATE TABLE published_file (
             folder TEXT NOT NULL, path TEXT NOT NULL, signature TEXT NOT NULL, sha256 TEXT NOT NULL,
             PRIMARY KEY (folder, path)

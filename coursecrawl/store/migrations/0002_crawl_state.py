@@ -25,7 +25,11 @@ def up(migrator: Any, db: Any) -> None:
         CREATE TABLE change (
             resource_id INTEGER PRIMARY KEY REFERENCES resource (id), site_id INTEGER NOT NULL REFERENCES site (id),
             held BOOLEAN NOT NULL, page_key BIGINT NOT NULL, seen_at BIGINT NOT NULL, url TEXT NOT NULL,
-            raw TEXT NOT NULL
+            raw TEXT NOT NULL, files TEXT, attachment_text TEXT
+        );
+        CREATE TABLE topic_statistics (
+            site_id INTEGER PRIMARY KEY REFERENCES site (id), lexicon TEXT NOT NULL, resources INTEGER NOT NULL,
+            frequencies TEXT NOT NULL
         )
         """,
     )

@@ -9,8 +9,9 @@ from coursecrawl.store.connection import writing
 from coursecrawl.store.dictionary_use import use_of
 from coursecrawl.store.models import Resource, Site
 from coursecrawl.store.resources import DERIVED, in_batches, rederive
+from coursecrawl.store.site_normalizer import SiteNormalizer
 
-_SHOWN = ("grades", "stage", "subjects", "kind", "edition", "volume", "published", "size", "format")
+_SHOWN = ("grades", "stage", "subjects", "kind", "edition", "volume", "published", "size", "format", "topics")
 
 
 class Move(NamedTuple):
@@ -21,8 +22,9 @@ class Move(NamedTuple):
     """For each field that a reader would see change, its old and its new value."""
 
 
-def renormalize(site: Site, normalizer: Normalizer, dry_run: bool = False) -> Iterator[Move]:
+def renormalize(site: Site, normalizer: SiteNormalizer, dry_run: bool = False) -> Iterator[Move]:
     """Read all of a site's resources again, yielding those that move."""
+    normalizer.recount(site, keep=not dry_run)
     for batch in in_batches(Resource.select().where(Resource.site == site)):
         rows, moves = {}, []
         for resource in batch:
@@ -36,9 +38,9 @@ def renormalize(site: Site, normalizer: Normalizer, dry_run: bool = False) -> It
             _save(rows, normalizer)
         yield from moves
     if not dry_run:
-        Site.update(dictionary_use=use_of(normalizer), subject_names=normalizer.new_subjects).where(
-            Site.id == site.id
-        ).execute()
+        normalizer.describe(site)
+        site.dictionary_use = use_of(normalizer)
+        site.save(only=site.dirty_fields)
 
 
 def _save(rows: dict[int, dict[str, Any]], normalizer: Normalizer) -> None:
