@@ -2,6 +2,7 @@
 
 import click
 
+from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.publish import publisher
 from coursecrawl.store.connection import open_database
@@ -22,3 +23,5 @@ def publish() -> None:
     click.echo(summary, err=True)
     if report.notice:
         click.echo(report.notice, err=True)
+    if report.mistakes:
+        raise UserError("\n".join(report.mistakes))

@@ -37,7 +37,7 @@ _FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[-=+@－＝＋＠])')
 
 def records(query: Query, everything: bool = False) -> Iterator[Record]:
     """The matching resources in the order in which they were found. `everything` adds those kept out of sight."""
-    despite = ~Withheld(0) if everything else Withheld.UNJUDGED
+    despite = ~Withheld(0) if everything else Withheld.UNJUDGED | Withheld.REPOST
     return _records(_rows_by_id(query.select(*_FIELDS, despite=despite)))
 
 
@@ -112,7 +112,7 @@ def _cell(value: Any) -> Any:
 @cache
 def _status(withheld: int) -> str:
     """The weightiest reason why it is in no feed."""
-    return str(max(Withheld(withheld)).name).lower() if withheld else "listed"
+    return str(max(Withheld(withheld) & ~Withheld.REPOST or Withheld.REPOST).name).lower() if withheld else "listed"
 
 
 def _rows_by_id(matching: Any) -> Iterator[tuple[Any, ...]]:

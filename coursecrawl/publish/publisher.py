@@ -77,7 +77,11 @@ def survey_catalog(home: Home, wordings: Wordings, now: int) -> tuple[Catalog, l
         survey.totals[feed] = each.query.select(Resource.id).count()
     # A site that was first crawled just now is in a saved query's picks, and not in the survey.
     survey.sites |= {site.id: site for site in Site.select().where(Site.id.not_in(list(survey.sites)))}
-    return Catalog(survey, wordings, paths_ever_published(), titles), saved.problems
+    known = paths_ever_published()
+    if saved.problems:
+        # A query with a mistake keeps its last good feed, where one that was removed is emptied.
+        known = [path for path in known if not (path.startswith("feeds/saved/") and (home.public / path).exists())]
+    return Catalog(survey, wordings, known, titles), saved.problems
 
 
 class _Rendered(NamedTuple):

@@ -19,10 +19,10 @@ _TOKEN = re.compile(
 def _stem(word: str) -> str:
     if not (word.isascii() and word.isalpha() and len(word) < 30):
         return word
-    import snowballstemmer
+    from Stemmer import Stemmer
 
     # A stemmer keeps state, so threads must not share one.
-    return str(snowballstemmer.stemmer("english").stemWord(word))
+    return str(Stemmer("english", 0).stemWord(word))
 
 
 def tokens(text: str) -> list[str]:

@@ -35,7 +35,9 @@ def test_only_what_changed_is_rendered_or_written(home, lesson, monkeypatch, rea
     os.utime(untouched, (1, 1))
     assert publish(home, force=True).written == 0
     rendered, rss_item = [], publisher.rss_item
-    monkeypatch.setattr(publisher, "rss_item", lambda entry, *rest: rendered.append(entry.uid) or rss_item(entry, *rest))
+    monkeypatch.setattr(
+        publisher, "rss_item", lambda entry, *rest: rendered.append(entry.uid) or rss_item(entry, *rest)
+    )
     assert (publish(home).written, rendered) == (0, [])
 
     edit_resource(lesson, title="小数")
