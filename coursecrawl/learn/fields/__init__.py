@@ -1,0 +1,1 @@
+"""Choosing the finders that reproduce a field's examples."""
