@@ -1,0 +1,1 @@
+"""From examples, or from a listing alone, to a rule."""

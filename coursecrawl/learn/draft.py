@@ -1,0 +1,83 @@
+"""A rule in the making, and its text as a person would have written it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from coursecrawl.home import Home
+from coursecrawl.items import Raw
+from coursecrawl.rules.loading import validate_rule
+from coursecrawl.rules.model import Rule
+from coursecrawl.text import one_line, printable
+from coursecrawl.yamlfile import parse_yaml
+
+_ORDER = ("extends", "name", "start_urls", "feeds", "language", "links", "paging", "rows", "continues", "fields")
+_LINE_WIDTH = 110
+_PLAIN = re.compile(r"[\w./][\w ./()>=+~-]*(?<! )")
+
+
+@dataclass
+class Draft:
+    keys: dict[str, Any] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+    """By the key that they stand above, such as links.item; "" is the top of the file."""
+    notes: list[str] = field(default_factory=list)
+    listing: str | None = None
+    pages: list[tuple[str, Raw]] = field(default_factory=list)
+    """The pages that it was tried on, each with what it took."""
+
+    def text(self) -> str:
+        order = [key for key in _ORDER if key in self.keys] + [key for key in self.keys if key not in _ORDER]
+        keys = {key: self.keys[key] for key in order if self.keys[key]}
+        return "\n".join([*self._comment("", ""), *self._lines(keys, "", "")]) + "\n"
+
+    def rule(self, home: Home) -> Rule:
+        """Read back from the text, so that what is tried is what is written."""
+        return validate_rule("draft", parse_yaml(self.text(), "the draft"), home).rule
+
+    def _comment(self, path: str, indent: str) -> list[str]:
+        return [f"{indent}# {one_line(printable(line))}" for line in self.comments.get(path, "").splitlines()]
+
+    def _lines(self, mapping: dict[str, Any], path: str, indent: str) -> Iterator[str]:
+        for key, value in mapping.items():
+            yield from self._comment(path + key, indent)
+            head = f"{indent}{inline(key)}:"
+            if isinstance(value, dict) and (key == "values" or (not indent and key != "continues")):
+                yield head
+                yield from self._lines(value, f"{path}{key}.", indent + "  ")
+            elif key == "examples" and not indent:
+                yield head
+                for example in value:
+                    first, *others = self._lines(example, "examples.", "    ")
+                    yield from (f"  - {first.lstrip()}", *others)
+            else:
+                yield from entry_lines(key, value, indent)
+
+
+def entry_lines(key: str, value: Any, indent: str) -> list[str]:
+    line = f"{indent}{inline(key)}: {inline(value)}"
+    if isinstance(value, list) and len(value) > 1 and len(line) > _LINE_WIDTH:
+        return [f"{indent}{inline(key)}:", *(f"{indent}  - {inline(each)}" for each in value)]
+    return [line]
+
+
+def inline(value: Any) -> str:
+    """YAML on one line, with text quoted wherever it could be taken for anything else."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{inline(key)}: {inline(inside)}" for key, inside in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(inline, value)) + "]"
+    if not isinstance(value, str):
+        return str(value).lower()
+    if _PLAIN.fullmatch(value) and value != "null":
+        return value
+    if value.isprintable():
+        return "'" + value.replace("'", "''") + "'"
+    return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=2**30).rstrip("\n")
+
+
+def one_or_more(values: list[Any]) -> Any:
+    return values[0] if len(values) == 1 else values

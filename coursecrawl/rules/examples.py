@@ -1,0 +1,11 @@
+"""Pages with the values that a rule should take from them."""
+
+from pydantic import Field
+
+from coursecrawl.rules.base import Part, Text
+
+
+class Example(Part):
+    page: str
+    """A URL, or a saved file."""
+    values: dict[str, Text | list[Text]] = Field(default_factory=dict)
