@@ -27,9 +27,9 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A sentence, with a space in front, that offers the nearest known word; or nothing."""
-    nearest = get_close_matches(word.lower(), list(known), n=1)
+    nearest = get_close_matches(word.lower(), list(known), n=1, cutoff=cutoff)
     return f" Did you mean {nearest[0]}?" if nearest else ""
 
 

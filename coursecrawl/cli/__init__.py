@@ -12,8 +12,9 @@ from coursecrawl.errors import UserError
 
 # name: (module, the line that --help shows). The module has a click command of that name.
 COMMANDS = {
-    "demo": ("demo", "Crawl three sample sites and show the result."),
+    "demo": ("demo", "Crawl three sample sites and serve the result."),
     "check": ("check", "Validate a rule, and show what it takes from pages."),
+    "learn": ("learn", "Draft a rule from a listing's address, or from examples."),
     "schema": ("check", "Print the JSON Schema of rule files, for editors."),
     "import": ("opml", "Write a rule for each feed in an OPML file."),
     "crawl": ("crawl", "Crawl sites and regenerate their feeds."),
@@ -28,6 +29,8 @@ COMMANDS = {
     "accept": ("status", "Take a site as it is now, with what was held back."),
     "reject": ("status", "Keep what was held back out of the feeds."),
     "classify": ("classify", "Show the grades and subjects of titles, and why."),
+    "serve": ("serve", "Run the web app."),
+    "user": ("serve", "Add an account to the web app, or reset its password."),
 }
 
 

@@ -4,21 +4,31 @@ import sys
 
 import click
 
-from coursecrawl.cli.crawl import crawl_sites
 from coursecrawl.demo.server import SITES, sample_sites
-from coursecrawl.home import Home
+from coursecrawl.home import DEFAULT_PORT, Home
+from coursecrawl.processes import start_command
+from coursecrawl.store.connection import open_database
 from coursecrawl.store.models import Resource, Site
 
 
 @click.command()
-def demo() -> None:
-    """Crawl three sample sites, served on this machine, into a home of their own, and show the result."""
+@click.option("--exit", "exits", is_flag=True, help="End after the crawl, in place of serving the web app.")
+@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
+def demo(exits: bool, port: int) -> None:
+    """Crawl three sample sites, served on this machine, into a home of their own, and serve the result."""
     home = Home(Home.locate().path / "demo")
     home.create()
     with sample_sites(home):
-        if not crawl_sites(home, [{"site": name} for name in SITES]):
+        # In a process of its own, whose crawler takes Ctrl-C and the event loop with it when it ends.
+        if start_command(home, "crawl", *SITES).wait():
             sys.exit(1)
-    _show_finds(home)
+        open_database(home)
+        _show_finds(home)
+        if not exits:
+            from coursecrawl.web.server import run_server
+
+            click.echo(f"\nTo use the commands on this home, set COURSECRAWL_HOME={home.path}", err=True)
+            run_server(home, "127.0.0.1", port)
 
 
 def _show_finds(home: Home) -> None:

@@ -13,14 +13,13 @@ from coursecrawl.home import Home
 from coursecrawl.publish.times import moment
 from coursecrawl.rules.finding import rules_in
 from coursecrawl.store.connection import open_database
-from coursecrawl.store.crawl_models import Change, Run
-from coursecrawl.store.models import Resource, Site, Withheld
-from coursecrawl.store.runs import SiteStatus, site_statuses
+from coursecrawl.store.crawl_models import Run
+from coursecrawl.store.models import Site
+from coursecrawl.store.runs import SiteStatus, fill_rates, held_samples, site_statuses
 from coursecrawl.store.site_names import stored_site
-from coursecrawl.text import counted, one_line, printable
+from coursecrawl.text import counted, printable
 
 RUNS_SHOWN = 10
-HELD_SHOWN = 10
 
 
 @click.command()
@@ -89,12 +88,7 @@ def _ago(seconds: int) -> str:
 
 def _row(each: SiteStatus) -> tuple[str, ...]:
     last = (_ago(each.last.started), counts_text(each.last.counts)) if each.last else ("", "")
-    return each.site.name, each.state, f"{each.resources:,}", *last
-
-
-def _fill_rates(run: Run) -> dict[str, float]:
-    filled = {key.removeprefix("filled:"): n for key, n in run.evidence.items() if key.startswith("filled:")}
-    return {name: round(n / run.evidence["read"], 3) for name, n in filled.items()}
+    return each.site.name, each.state + ", paused" * each.site.paused, f"{each.resources:,}", *last
 
 
 def _record(each: SiteStatus) -> dict[str, Any]:
@@ -102,23 +96,23 @@ def _record(each: SiteStatus) -> dict[str, Any]:
     record["cause"] = each.verdict.cause if each.verdict else ""
     if run := each.last:
         started = moment(run.started).isoformat()
-        record |= {"last_run": started, "counts": run.counts, "filled": _fill_rates(run), "problems": run.problems}
+        record |= {"last_run": started, "counts": run.counts, "filled": fill_rates(run), "problems": run.problems}
     return record
 
 
 def _show_runs(site: Site) -> None:
     for run in Run.select().where(Run.site == site).order_by(Run.id.desc()).limit(RUNS_SHOWN):
         click.echo(f"\n{_ago(run.started)}, {run.outcome}: {counts_text(run.counts)}")
-        rates = ", ".join(f"{name} {rate:.0%}" for name, rate in _fill_rates(run).items())
+        rates = ", ".join(f"{name} {rate:.0%}" for name, rate in fill_rates(run).items())
         for line in filter(None, (printable(run.cause), rates and f"filled: {rates}", *problem_lines(run.problems))):
             click.echo(f"  {line}")
 
 
 def _show_held(site: Site) -> None:
-    finds = Resource.select().where(Resource.site == site, Resource.withheld.bin_and(int(Withheld.HELD)) != 0)
-    changes = Change.select(Change, Resource).join(Resource).where(Change.site == site, Change.held)
-    rows = [("changed", f"{c.resource.title} → {one_line(c.raw['title'])}", c.url) for c in changes.limit(HELD_SHOWN)]
-    rows += [("new", find.title, find.url) for find in finds.limit(HELD_SHOWN)]
+    rows = [
+        ("changed", f"{before} → {title}", url) if before else ("new", title, url)
+        for before, title, url in held_samples(site)
+    ]
     if rows:
         click.echo()
         echo_table(("Held back", "Title", "Page"), rows)

@@ -53,6 +53,7 @@ def _settle(run: CrawlRun) -> None:
     site, record, now = run.site, run.record, int(time.time())
     record.outcome, record.cause = _verdict(run)
     record.finished = now
+    del run.tally.counts["waiting"]
     run.tally.counts["skipped"] = sum(
         p.productive and p.role in _RESOURCES and not p.queued for p in run.frontier.pages.values()
     )

@@ -37,9 +37,9 @@ class Progress:
         self._lines: dict[str, str] = {}
         self._logged: dict[str, float] = {}
 
-    def show(self, site: str, counts: Mapping[str, int], waiting: int) -> None:
+    def show(self, site: str, counts: Mapping[str, int]) -> None:
         line = self._lines[site] = (
-            f"{site}: {counted(counts['pages'], 'page')}, {counts['new']:,} new, {waiting:,} to go"
+            f"{site}: {counted(counts['pages'], 'page')}, {counts['new']:,} new, {counts['waiting']:,} to go"
         )
         if sys.stderr.isatty():
             self._draw(" | ".join(self._lines.values()))

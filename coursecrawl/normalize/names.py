@@ -52,6 +52,9 @@ class Names:
         """Every subject that has a name, in the order in which lists show them."""
         return dict(self._subjects)
 
+    def kinds(self) -> dict[str, str]:
+        return {id_: self.kind(id_) for id_ in self._vocabulary["kind"]}
+
     def stage(self, id_: str) -> str:
         return self._name("stage", id_)
 

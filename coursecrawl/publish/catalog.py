@@ -98,8 +98,8 @@ class Catalog:
         linked = [[(one.html, name) for one, name in row if self.totals[one]] for row in rows]
         return [row for row in linked if len(row) > 1]
 
-    def overview(self) -> Overview:
-        wording = self.home_wording
+    def overview(self, wording: Wording | None = None) -> Overview:
+        wording = wording or self.home_wording
         _ = wording.gettext
         fullest = max((self.totals[Feed(grade=grade)] for grade in self.grades), default=0)
 

@@ -83,7 +83,8 @@ def load_entries(ids: Iterable[int], sites: Mapping[int, Site], wordings: Wordin
     for group, *copy in select_in(_COPIES, {row["repost_group"] for row in rows} - {None}):
         copies[group].append(copy)
     for row in rows:
-        site = sites[row["site_id"]]
+        # The site may have had its first crawl since `sites` was read.
+        site = sites.get(row["site_id"]) or Site.get_by_id(row["site_id"])
         entry = _entry(row, site, wordings.of(site))
         for id, uid, site_id, url, withheld in copies[row["repost_group"]]:
             if id == row["repost_group"]:

@@ -22,6 +22,7 @@ from coursecrawl.store.models import PublishedFile
 
 NO_FILE = "-"
 """Stands among a record's digests while its file is written for the first time."""
+_LARGEST_FILE = 64 * 1024 * 1024
 _FILES_PER_COMMIT = 64
 _UNFINISHED_FILES = "." + "[0-9a-f]" * 16 + ".tmp"
 
@@ -48,8 +49,7 @@ class PublicFolder:
         self.root = home.public
         self.overwritten: list[str] = []
         """Files that had been tampered with when they were replaced."""
-        # Machines that share a database may each have a folder at the same path.
-        self.name = f"{platform.node() if home.database_url else ''}:{self.root.resolve()}"
+        self.name = _folder_name(home)
         rows = PublishedFile.select(PublishedFile.path, PublishedFile.signature, PublishedFile.sha256)
         self.records = {
             path: Record(signature, digests.split())
@@ -109,6 +109,26 @@ class PublicFolder:
             with writing():
                 insert_rows(PublishedFile, rows, replacing=("folder", "path"))
             self.records.update(records)
+
+
+def _folder_name(home: Home) -> str:
+    # Machines that share a database may each have a folder at the same path.
+    return f"{platform.node() if home.database_url else ''}:{home.public.resolve()}"
+
+
+def read_intact(home: Home, path: str) -> bytes | None:
+    """A published file's content; None if that is not what was published. KeyError for any other path."""
+    recorded = (
+        PublishedFile.select(PublishedFile.sha256)
+        .where(PublishedFile.folder == _folder_name(home), PublishedFile.path == path)
+        .scalar()
+    )
+    if recorded is None:
+        raise KeyError(path)
+    file = home.public / path
+    is_plain = file.is_file() and not file.is_symlink() and file.stat().st_size <= _LARGEST_FILE
+    content = file.read_bytes() if is_plain else b""
+    return content if sha256(content).hexdigest() in recorded.split() else None
 
 
 @contextmanager

@@ -61,7 +61,7 @@ def packaged(folder: str) -> dict[str, bytes]:
 @cache
 def look_digest() -> str:
     """Changes whenever the same data might be rendered differently."""
-    folders = ("templates", "static", "locale", "normalize/dictionaries")
+    folders = ("templates", "static", "web/assets", "locale", "normalize/dictionaries")
     parts = [content for folder in folders for content in packaged(folder).values()]
     return sha256(b"\0".join([__version__.encode(), *parts])).hexdigest()[:12]
 

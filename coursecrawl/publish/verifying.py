@@ -21,16 +21,19 @@ def find_tampering(home: Home, ignored: Sequence[str] = ()) -> tuple[list[Event]
         return _events(folder, ignored), len(folder.records)
 
 
-def restore(home: Home, ignored: Sequence[str] = ()) -> tuple[list[Event], Path | None]:
+def restore(home: Home, ignored: Sequence[str] = (), only: str | None = None) -> tuple[list[Event], Path | None]:
     """Rebuild public/. Return the differences, and the folder in which changed and foreign files were put aside."""
     aside = None
     with open_folder(home) as folder:
-        events = _events(folder, ignored)
+        # A link may have taken the place of one of the file's folders.
+        events = [
+            event for event in _events(folder, ignored) if only is None or f"{only}/".startswith(f"{event.path}/")
+        ]
         for event in events:
             if event.what != MISSING:
                 aside = put_aside(home, event.path, aside)
         folder.forget_digests([event.path for event in events if event.what != FOREIGN])
-    if events:
+    if events or only:
         publish(home)
     return events, aside
 

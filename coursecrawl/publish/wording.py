@@ -114,5 +114,8 @@ class Wordings:
     def of(self, site: Site) -> Wording:
         return self._wording(site.language, site.school_system)
 
+    def in_language(self, language: str, school_system: str) -> Wording:
+        return self._wording(language, school_system)
+
     def default(self) -> Wording:
         return self._wording(SOURCE_LANGUAGE, LOCALES[SOURCE_LANGUAGE].school_system)

@@ -11,7 +11,7 @@ from coursecrawl.normalize.folding import matchable
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.publish.publisher import publish
 from coursecrawl.review.recording import with_entry
-from coursecrawl.rules.finding import available_rules
+from coursecrawl.rules.finding import editable_path, find_rule
 from coursecrawl.rules.loading import load_rule, validate_rule
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.locks import exclusive
@@ -70,10 +70,7 @@ def _for_one_site(home: Home, source: str, name: str, raw: str, value: str) -> t
     decision = read_decision(SiteNormalizer(rule_file, home), name, value)
     document = with_entry(rule_file.document, ("dictionary", name), raw, decision.value)
     SiteNormalizer(validate_rule(rule_file.site, document, home), home)
-    is_shipped = str(available_rules(home).get(rule_file.site)) == document.name
-    if is_shipped and Path(document.name).parent != home.site_rules:
-        # A rule that came with coursecrawl would lose the decision at the next upgrade.
-        document.name = str(home.site_rules / f"{rule_file.site}.yaml")
+    document.name = str(editable_path(find_rule(source, home), home))
     return document, decision
 
 

@@ -37,6 +37,13 @@ def _rule_folders(home: Home) -> list[Traversable]:
     return [Path(str(package)).parent / "site_rules" if in_checkout else package / "site_rules", home.site_rules]
 
 
+def editable_path(file: Traversable, home: Home) -> Path:
+    """Where an edit of a rule is saved. One that came with coursecrawl would lose it at the next upgrade."""
+    path = Path(str(file))
+    is_shipped = str(available_rules(home).get(site_name(file))) == str(file) and path.parent != home.site_rules
+    return home.site_rules / f"{site_name(file)}.yaml" if is_shipped else path
+
+
 def find_rule(site: str, home: Home) -> Traversable:
     """The file that a site's name, or a path, stands for."""
     path = Path(site).expanduser()

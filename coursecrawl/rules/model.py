@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from w3lib.encoding import resolve_encoding
 
 from coursecrawl.rules.base import Mistake, OneOrMore, Part, Text
+from coursecrawl.rules.examples import Example
 from coursecrawl.rules.fields import Css, Fields, Link
 from coursecrawl.rules.locales import LOCALES, Language, SchoolSystem
 from coursecrawl.rules.login import Login
@@ -163,6 +164,8 @@ class Rule(Part):
     javascript: Annotated[JavaScript | None, BeforeValidator(_none_if_false)] = None
     attachments: Annotated[Attachments | None, BeforeValidator(_none_if_false)] = None
     topic: Topic | None = None
+    examples: list[Example] = []
+    """What the rule was learned from. `coursecrawl check` tells when it no longer holds."""
     crawl: Crawl = Field(default_factory=lambda: Crawl.model_validate({}))
 
     @model_validator(mode="after")

@@ -148,8 +148,9 @@ class GenericSpider(CrawlSpider):
         self.run.reject(item, str(exception))
 
     def _tick(self) -> None:
+        self.run.tally.counts["waiting"] = len(self.crawler.engine.scheduler or ())  # type: ignore[arg-type]
         self.run.save()
-        progress.show(self.run.site.name, self.run.tally.counts, len(self.crawler.engine.scheduler or ()))  # type: ignore[arg-type]
+        progress.show(self.run.site.name, self.run.tally.counts)
         self._stop_if_due()
 
     def _stop_if_due(self) -> None:

@@ -106,6 +106,8 @@ class Site(Table):
     """The names of the subjects that the rule's own dictionary adds."""
     topic = JsonField(null=True)
     """The name, title and categories of the rule's topic."""
+    paused = BooleanField(default=False)
+    """Whether it is crawled only when asked for by name."""
     on_hold = BooleanField(default=False)
     """Whether a run waits for an operator to accept or reject it."""
     baseline = JsonField(null=True)
@@ -149,6 +151,8 @@ class Resource(Table):
     listing_set = JsonField()
     decided_by = JsonField()
     unknown = JsonField(null=True)
+    corrections = JsonField(null=True)
+    """The `grades` and `subjects` that an operator has set."""
     files = JsonField(null=True)
     """The attachments that were fetched: url, size, format and sha256 of each."""
     raw = JsonField()

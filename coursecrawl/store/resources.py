@@ -27,7 +27,7 @@ _READ_FROM_RAW = (
 )
 DERIVED = (*_READ_FROM_RAW, "unknown", "title", "recency", "withheld")
 _OFF_TOPIC = int(Withheld.OFF_TOPIC)
-_SOURCE = ("url", "raw", "listing_set", "page_key", "dated_at", "changed", "files")
+_SOURCE = ("url", "raw", "listing_set", "page_key", "dated_at", "changed", "files", "corrections")
 
 
 class Find(NamedTuple):
@@ -165,6 +165,12 @@ def in_batches(query: Any) -> Iterator[list[Resource]]:
 
 def rederive(resource: Resource, normalizer: Normalizer) -> dict[str, Any]:
     normalized = normalizer.normalize(resource.raw, resource.listing_set, resource.dated_at)
+    for name, values in (resource.corrections or {}).items():
+        setattr(normalized, name, tuple(values))
+        normalized.decided_by[name] = "operator"
+        normalized.unknown.pop(name.removesuffix("s"), None)
+        if name == "grades":
+            normalized.stage = normalizer.system.stage_of(values) if values else None
     return _derived(
         normalized, resource.raw, resource.files, resource.withheld, resource.first_seen, resource.news_at is not None
     )

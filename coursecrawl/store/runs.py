@@ -7,10 +7,12 @@ from peewee import fn
 
 from coursecrawl.alerts import alert
 from coursecrawl.home import Home
-from coursecrawl.store.crawl_models import Outcome, Run
+from coursecrawl.store.crawl_models import Change, Outcome, Run
 from coursecrawl.store.locks import Busy, exclusive
-from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.models import Resource, Site, Withheld
+from coursecrawl.text import one_line
 
+HELD_SAMPLES = 10
 UNHEALTHY = (Outcome.FAILED, Outcome.HELD)
 
 
@@ -60,6 +62,23 @@ def _is_on(run: Run | None, site: Site, home: Home) -> bool:
             return False
     except Busy:
         return True
+
+
+def fill_rates(run: Run) -> dict[str, float]:
+    filled = {key.removeprefix("filled:"): n for key, n in run.evidence.items() if key.startswith("filled:")}
+    return {name: round(n / run.evidence["read"], 3) for name, n in filled.items()}
+
+
+def held_samples(site: Site) -> list[tuple[str | None, str, str]]:
+    """Some of what is held back: the title before, if it is a change; the title now; and the address."""
+    finds = Resource.select().where(
+        Resource.site == site, Resource.withheld != 0, Resource.withheld.bin_and(int(Withheld.HELD)) != 0
+    )
+    changes = Change.select(Change, Resource).join(Resource).where(Change.site == site, Change.held)
+    samples = [
+        (change.resource.title, one_line(change.raw["title"]), change.url) for change in changes.limit(HELD_SAMPLES)
+    ]
+    return [*samples, *((None, find.title, find.url) for find in finds.limit(HELD_SAMPLES))]
 
 
 def site_lock_name(site: str) -> str:

@@ -178,9 +178,9 @@ def test_a_slow_regex_ends_the_crawl(server, home):
 
 
 def test_the_demo(home):
-    shown = coursecrawl("demo").out
+    shown = coursecrawl("demo", "--exit").out
     assert "36 resources from 3 sites" in shown and "[三年级]" in shown and "[3rd Grade]" in shown and "Toán 3" in shown
-    assert coursecrawl("demo").err.count(": 0 new") == 3
+    assert coursecrawl("demo", "--exit").err.count(": 0 new") == 3
     assert stored() == []
 
 

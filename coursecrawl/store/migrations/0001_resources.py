@@ -15,7 +15,7 @@ def up(migrator: Any, db: Any) -> None:
             id_seed TEXT NOT NULL UNIQUE, rule_file TEXT, start_keys TEXT NOT NULL, rule_digest TEXT NOT NULL,
             address_digest TEXT NOT NULL, site_wide TEXT NOT NULL, not_before BIGINT NOT NULL, dictionary_use TEXT,
             walked BOOLEAN NOT NULL, alerted TEXT NOT NULL, subject_names TEXT NOT NULL,
-            topic TEXT, on_hold BOOLEAN NOT NULL, baseline TEXT
+            topic TEXT, paused BOOLEAN NOT NULL, on_hold BOOLEAN NOT NULL, baseline TEXT
         );
         CREATE TABLE resource (
             id {serial}, site_id INTEGER NOT NULL REFERENCES site (id), withheld INTEGER NOT NULL,
@@ -25,7 +25,8 @@ def up(migrator: Any, db: Any) -> None:
             size BIGINT, published TEXT, published_at BIGINT, dated_at BIGINT NOT NULL,
             first_seen BIGINT NOT NULL, changed BIGINT NOT NULL, key BIGINT NOT NULL, page_key BIGINT NOT NULL,
             uid TEXT NOT NULL UNIQUE, url TEXT NOT NULL, title TEXT NOT NULL, listing_set TEXT NOT NULL,
-            decided_by TEXT NOT NULL, unknown TEXT, files TEXT, raw TEXT NOT NULL
+            decided_by TEXT NOT NULL, unknown TEXT, corrections TEXT,
+            files TEXT, raw TEXT NOT NULL
         );
         CREATE UNIQUE INDEX resource_key ON resource (site_id, key);
         CREATE INDEX resource_page ON resource (site_id, page_key);

@@ -30,10 +30,18 @@ class Results:
     """By field of Query, how many of all results have each value, the most frequent first. Sites go by name."""
 
 
-def search(query: Query, offset: int = 0, limit: int = 20, counts: bool = True) -> Results:
+def search(
+    query: Query,
+    offset: int = 0,
+    limit: int = 20,
+    counts: bool = True,
+    despite: int = Withheld.UNJUDGED,
+    withheld_for: int = 0,
+) -> Results:
     """Best first, or newest first without words. Counts and total are exact.
 
     A process's first call with counts reads all resources' filing. Without counts there is neither that nor a total.
+    With counts, an operator's list can take in resources that are withheld, or only those withheld for some reason.
     """
     offset, limit = (max(0, min(number, _MOST_RESOURCES)) for number in (offset, limit))
     wanted = offset + limit
@@ -42,7 +50,9 @@ def search(query: Query, offset: int = 0, limit: int = 20, counts: bool = True) 
     if not counts:
         return Results(_ranked_without_census(query, matcher, wanted)[offset:])
     with current_census() as census:
-        found = census.shown(query.tolerated(Withheld.UNJUDGED))
+        found = census.shown(query.tolerated(despite))
+        if withheld_for:
+            found -= census.shown(~int(withheld_for))
         for name, values in query.filters():
             found &= census.having(name, values)
         tiers: Iterator[BitMap] = iter([])

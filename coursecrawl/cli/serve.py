@@ -1,0 +1,40 @@
+"""`coursecrawl serve` and `coursecrawl user`."""
+
+import click
+
+from coursecrawl.home import DEFAULT_PORT, Home
+from coursecrawl.i18n import SOURCE_LANGUAGE, translator
+from coursecrawl.store.accounts import add_account, find_account, set_password, set_role
+from coursecrawl.store.connection import open_database
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
+@click.option(
+    "--proxy", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="Whose X-Forwarded headers count."
+)
+def serve(port: int, host: str, proxy: str) -> None:
+    """Run the web app: the feeds, search, and the operator's pages under /admin/."""
+    from coursecrawl.web.server import run_server
+
+    run_server(Home.locate(), host, port, proxy)
+
+
+@click.command()
+@click.argument("name")
+@click.option("--admin", is_flag=True, help="Make it an administrator.")
+@click.password_option(help="Asked for if not given, which keeps it out of the shell's history.")
+def user(name: str, admin: bool, password: str) -> None:
+    """Add an account to the web app, or set a new password for one."""
+    open_database(Home.locate())
+    _ = translator(SOURCE_LANGUAGE).gettext
+    account = find_account(name)
+    if account is None:
+        account = add_account(name, password, admin, _)
+        click.echo(f"Added {account.name}{', an administrator' if admin else ''}.", err=True)
+        return
+    set_password(account, password, _)
+    if admin:
+        set_role(account, True, _)
+    click.echo(f"{account.name} has a new password{' and is an administrator' if admin else ''}.", err=True)

@@ -1,0 +1,1 @@
+"""The web app: a file for each group of pages."""

@@ -1,0 +1,48 @@
+"""The read-only JSON API."""
+
+from flask import Blueprint, Response, jsonify
+
+from coursecrawl.publish.export import records_of
+from coursecrawl.store.search.results import search
+from coursecrawl.store.search.snippets import snippets
+from coursecrawl.web.browse import visible_resource
+from coursecrawl.web.context import here
+from coursecrawl.web.queries import FILTERS, MAX_PAGE, requested_page, requested_query
+
+pages = Blueprint("api", __name__, url_prefix="/api")
+
+PER_PAGE = 50
+
+
+@pages.get("/resources")
+def resources() -> Response:
+    query, number = requested_query(), requested_page()
+    found = search(query, (number - 1) * PER_PAGE, PER_PAGE)
+    records, passages = records_of(found.ids), snippets(query, found.ids)
+    return jsonify(
+        total=found.total,
+        next=here(page=number + 1) if number * PER_PAGE < (found.total or 0) and number < MAX_PAGE else None,
+        counts={name: {str(value): n for value, n in found.counts[field].items()} for name, field in FILTERS.items()},
+        resources=[
+            record | {"snippet": "".join(piece.text for piece in passages[id])}
+            for id, record in zip(found.ids, list(records), strict=True)
+        ],
+    )
+
+
+@pages.get("/resources/<uid>")
+def resource(uid: str) -> Response:
+    stored = visible_resource(uid)
+    return jsonify(*records_of([stored.id]))
+
+
+@pages.after_request
+def _open_to_other_sites(response: Response) -> Response:
+    response.access_control_allow_origin = "*"
+    return response
+
+
+def failure(message: str, status: int) -> Response:
+    response = jsonify(error=message)
+    response.status_code = status
+    return response

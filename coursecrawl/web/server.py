@@ -1,0 +1,49 @@
+"""Running the web app on waitress."""
+
+import logging
+from typing import Any
+
+import click
+from waitress.server import create_server
+
+from coursecrawl.errors import UserError
+from coursecrawl.home import Home
+from coursecrawl.publish.publisher import publish
+from coursecrawl.store.accounts import Account
+from coursecrawl.store.connection import open_database
+from coursecrawl.store.query import Query
+from coursecrawl.store.search.results import search
+from coursecrawl.web.app import MAX_REQUEST_BYTES, create_app
+
+THREADS = 8
+
+
+def make_server(home: Home, host: str, port: int, proxy: str = "127.0.0.1") -> Any:
+    open_database(home)
+    publish(home)
+    # The first search reads how every resource is filed.
+    search(Query())
+    # A queue of waiting readers is no fault.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    limits = {"threads": THREADS, "connection_limit": 500, "max_request_body_size": MAX_REQUEST_BYTES}
+    try:
+        # The app itself decides whose forwarding headers count, since waitress does not know X-Forwarded-Prefix.
+        return create_server(
+            create_app(home, proxy),
+            host=host,
+            port=port,
+            clear_untrusted_proxy_headers=False,
+            ident="coursecrawl",
+            **limits,
+        )
+    except (OSError, ValueError) as error:
+        raise UserError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from None
+
+
+def run_server(home: Home, host: str, port: int, proxy: str = "127.0.0.1") -> None:
+    server = make_server(home, host, port, proxy)
+    port = getattr(server, "effective_port", None) or server.effective_listen[0][1]
+    click.echo(f"Serving {home.path} at http://{host}:{port}/ (Ctrl-C ends it)", err=True)
+    if not Account.select().where(Account.is_admin).exists():
+        click.echo("/admin/ is closed until you run: coursecrawl user NAME --admin", err=True)
+    server.run()

@@ -1,0 +1,136 @@
+import re
+
+import pytest
+from commands import coursecrawl, crawl
+from kejian import feed, feed_paths, resource_at, stored
+
+from coursecrawl.store.accounts import Account, authenticate
+from coursecrawl.store.models import Site
+
+
+def routes(app, prefix):
+    for rule in app.url_map.iter_rules():
+        if rule.rule.startswith(prefix):
+            path = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule)
+            for method in rule.methods - {"OPTIONS"}:
+                yield method, re.sub(r"<[^>]*>", "1", path)
+
+
+def test_no_admin_route_answers_a_visitor_or_an_ordinary_user(app, signed_in):
+    everything = list(routes(app, "/admin"))
+    assert len(everything) > 25
+    for client, status in ((app.test_client(), 302), (signed_in("wang"), 403)):
+        for method, path in everything:
+            answer = client.open(path, method=method, data={"csrf_token": client.token()})
+            assert answer.status_code == status and (status == 403 or answer.location.startswith("/login")), path
+
+
+def test_no_post_works_without_its_token(app, signed_in):
+    admin = signed_in("admin")
+    assert {admin.post(path).status_code for method, path in routes(app, "/") if method == "POST"} == {400}
+
+
+def test_the_first_administrator_is_made_on_the_command_line(visitor, home):
+    assert "coursecrawl user NAME --admin" in visitor.get("/admin/", follow_redirects=True).text
+    assert "8 to 200" in coursecrawl("user", "Root", "--admin", "--password", "short", code=1).err
+    coursecrawl("user", "Root", "--admin", "--password", "a good password")
+    assert visitor.sign_in("ROOT").location == "/admin/" and "good password" not in Account.get().password_hash
+
+
+def test_login_attempts_are_limited(visitor, users):
+    assert [visitor.sign_in("wang", "guess").status_code for _ in range(6)] == [401] * 5 + [429]
+    assert visitor.sign_in("wang").status_code == 429 and visitor.sign_in("lan").status_code == 302
+
+
+@pytest.mark.parametrize(
+    "wanted", ["//elsewhere.example", "/\\elsewhere.example", "https://elsewhere.example", "/%09/elsewhere.example"]
+)
+def test_signing_in_leads_to_no_other_site(visitor, users, wanted):
+    assert visitor.send(f"/login?next={wanted}", name="wang", password="a good password").location == "/"
+
+
+def test_a_user_changes_their_own_password_which_ends_other_sessions(signed_in):
+    here, elsewhere = signed_in("wang"), signed_in("wang")
+    assert here.send("/account", current="wrong", password="a new password", again="a new password").status_code == 400
+    here.send("/account", current="a good password", password="a new password", again="a new password")
+    assert (here.get("/account").status_code, elsewhere.get("/account").status_code) == (200, 302)
+    assert authenticate("wang", "a new password")
+
+
+def test_an_administrator_manages_accounts_but_cannot_leave_none(signed_in):
+    admin, wang = signed_in("admin"), signed_in("wang")
+    admin.send("/admin/users/1/remove")
+    admin.send("/admin/users/1/role", is_admin="0")
+    assert "last administrator" in admin.get("/admin/users").text and Account.get_by_id(1).is_admin
+    admin.send("/admin/users", name="李老师", password="her password")
+    admin.send("/admin/users/2/role", is_admin="1")
+    assert wang.get("/admin/").status_code == 200 and not authenticate("李老师", "her password").is_admin
+    admin.send("/admin/users/2/password", password="set by the admin")
+    admin.send("/admin/users/3/remove")
+    assert (
+        wang.get("/admin/").status_code == 302
+        and authenticate("wang", "set by the admin")
+        and not authenticate("lan", "a good password")
+    )
+
+
+def test_hiding_and_corrections_survive_crawls_and_renormalisation(site, home, signed_in):
+    crawl()
+    admin, wrong, unwanted = signed_in("admin"), resource_at("/1.html").uid, resource_at("/2.html").uid
+    admin.send(f"/admin/resources/{wrong}/correct", grade=["7"], subject=["math"])
+    admin.send(f"/admin/resources/{unwanted}/hide", hidden="1")
+    site.resources[1] |= {"intro": "改过的简介", "subject": "物理"}
+    site.resources[2]["intro"] = "改过的简介"
+    crawl(full=1)
+    coursecrawl("renormalize")
+    assert feed_paths(home, "grade/7/physics") == feed_paths(home, "stage/junior") == {"/soft/1.html"}
+    assert "/soft/2.html" not in feed_paths(home) and unwanted in admin.get("/admin/resources?only=HIDDEN").text
+    assert wrong not in admin.get("/admin/resources?only=HIDDEN").text
+    admin.send(f"/admin/resources/{wrong}/correct", undo="")
+    admin.send(f"/admin/resources/{unwanted}/hide", hidden="0")
+    assert len(feed(home, "grade/3")) == 12
+
+
+def test_pausing_and_deciding_on_a_held_run(site, home, signed_in):
+    crawl()
+    admin = signed_in("admin")
+    admin.send("/admin/sites/demo/pause", paused="1")
+    site.add()
+    assert "paused" in coursecrawl("crawl").err and len(stored()) == 12
+    for resource in site.resources.values():
+        resource |= {"title": "Casino", "intro": "Win"}
+    crawl(full=1, code=1)
+    assert "Casino" in admin.get("/admin/sites/demo").text
+    admin.send("/admin/sites/demo/reject")
+    assert not Site.get().on_hold and not any("Casino" in entry.title for entry in feed(home))
+
+
+def test_a_rule_in_the_browser_reads_no_file_and_no_other_variable(site, home, signed_in, tmp_path, monkeypatch):
+    private = tmp_path / "private.yaml"
+    private.write_text("<title>PRIVATE</title>")
+    monkeypatch.setenv("OTHER_PASSWORD", "PRIVATE")
+    admin, rule = signed_in("admin"), f"start_urls: {site.server.url}\nlinks: {{item: x}}\n"
+    attempts = [{"url": str(private)}, {"url": private.as_uri()}, {"name": "../escaped"}]
+    attempts += [
+        {"text": rule + line}
+        for line in (f"extends: {private}", f"topic: {private}", "login: {cookie: $OTHER_PASSWORD}")
+    ]
+    for attempt in attempts:
+        answer = admin.send("/admin/rules/new", **{"name": "new", "text": rule, "preview": ""} | attempt)
+        assert answer.status_code == 400 and "PRIVATE" not in answer.text, attempt
+    assert admin.send("/admin/review", site=str(private), field="grade", raw="x", value="1").status_code == 404
+    assert site.server.log == []
+
+
+def test_saving_a_rule_overwrites_no_other_edit_unasked(site, home, signed_in):
+    admin, file = signed_in("admin"), home.site_rules / "demo.yaml"
+    mine = file.read_text("utf-8") + "\n# mine"
+    assert admin.send("/admin/rules/new", name="Demo", text=mine, save="").status_code == 400
+    opened = re.search(r'name="opened" value="(\w+)"', admin.get("/admin/sites/demo/rule").text)[1]
+    site.write_rule(language="vi")
+    refused = admin.send("/admin/sites/demo/rule", opened=opened, text=mine, save="")
+    assert "# mine" in refused.text and "# mine" not in file.read_text("utf-8")
+    admin.send(
+        "/admin/sites/demo/rule", opened=re.search(r'name="opened" value="(\w+)"', refused.text)[1], text=mine, save=""
+    )
+    assert file.read_text("utf-8") == mine
