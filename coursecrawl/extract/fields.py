@@ -23,7 +23,7 @@ JOINERS = {
     "subject": ", ",
     "stage": ", ",
 }
-_PROSE_FIELDS = frozenset(("title", "description", "body"))
+PROSE_FIELDS = frozenset(("title", "description", "body"))
 _LINKS = Wanted(links=True)
 
 
@@ -31,7 +31,7 @@ class FieldReader:
     def __init__(self, fields: Mapping[str, Sequence[Finder]]) -> None:
         labels = [finder.label for finders in fields.values() for finder in finders if finder.label]
         self.fields = fields
-        self._wanted = {name: Wanted(name in LINK_FIELDS, name in _PROSE_FIELDS, labels) for name in fields}
+        self._wanted = {name: Wanted(name in LINK_FIELDS, name in PROSE_FIELDS, labels) for name in fields}
 
     def read(self, scope: Scope) -> Raw:
         """The fields that have a value on this page itself."""

@@ -20,7 +20,7 @@ from coursecrawl.text import comparable
 Document = HtmlPage | XmlPage
 
 MAX_JSON_STARTS = 20
-_LINK_ATTRIBUTES = ("href", "src", "data", "content", "url", "poster")
+LINK_ATTRIBUTES = ("href", "src", "data", "content", "url", "poster")
 _JSON_START = re.compile(r"(?:^|[=(:,;])\s*(?=[\[{])")
 
 
@@ -80,7 +80,7 @@ class HtmlScope(Scope):
     def texts(self, finder: Finder, wanted: Wanted) -> Iterator[str]:
         # Delimiters, a path or a template make the address out of text, such as a script's.
         follows_links = wanted.links and not (finder.between or finder.json_path or finder.template)
-        attributes = (finder.attr.lower(),) if finder.attr else _LINK_ATTRIBUTES if follows_links else ()
+        attributes = (finder.attr.lower(),) if finder.attr else LINK_ATTRIBUTES if follows_links else ()
         for found in self.select(finder):
             if isinstance(found, str):
                 yield found
@@ -140,7 +140,7 @@ class XmlScope(Scope):
             elif finder.attr:
                 yield found.get(finder.attr, "")
             elif wanted.links:
-                yield next(filter(None, map(found.get, _LINK_ATTRIBUTES)), found.text or "")
+                yield next(filter(None, map(found.get, LINK_ATTRIBUTES)), found.text or "")
             else:
                 yield markup_to_text(" ".join(found.itertext()))
 

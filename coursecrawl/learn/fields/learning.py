@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from coursecrawl.extract.fields import FieldReader
-from coursecrawl.extract.page import HtmlPage
-from coursecrawl.extract.scopes import Document, scope_of
-from coursecrawl.rules.fields import Finder
-from coursecrawl.text import comparable
+from coursecrawl.extract.scopes import Document
+from coursecrawl.learn.fields.samples import Sample, Value, study
+from coursecrawl.learn.fields.search import Search, Trial
+
+SECONDS_PER_FIELD = 1.0
+MAX_OTHERS = 8
+ALTERNATIVE_COST = 2.5
 
 
 class LearnedField(NamedTuple):
@@ -17,14 +19,37 @@ class LearnedField(NamedTuple):
     """For each example that is not reproduced, its index and the nearest text on its page."""
 
 
-def learn_field(
-    name: str, examples: Sequence[tuple[Document, str | list[str]]], others: Sequence[Document] = ()
-) -> LearnedField:
-    page = examples[0][0]
-    nodes = page.root.css("h1, h2, [class]") if isinstance(page, HtmlPage) else []
-    names = [f"{node.tag}.{kind}" for node in nodes for kind in (node.attrs.get("class") or "").split()]
-    for selector in dict.fromkeys(["h1", "h2", "title", *(n for n in names if n.replace(".", "").isalpha())]):
-        reader = FieldReader({name: [Finder.model_validate(selector)]})
-        if all(comparable(str(reader.read(scope_of(at)).get(name, ""))) == comparable(str(v)) for at, v in examples):
-            return LearnedField([selector], [])
-    return LearnedField([], [(index, "") for index in range(len(examples))])
+def learn_field(name: str, examples: Sequence[tuple[Document, Value]], others: Sequence[Document] = ()) -> LearnedField:
+    """An empty value says that its page has none. `others` are like pages without values, which break ties."""
+    samples = [Sample(name, document, value) for document, value in examples]
+    trials = Search(name, samples, [study(other).scope for other in others[:MAX_OTHERS]]).run(SECONDS_PER_FIELD)
+    # Covering is greedy, so it starts from each trial in turn: two labels may beat the one path that fits all.
+    covers = [_cover([first], trials, samples) for first in trials]
+    chosen = min(covers, key=lambda cover: _rank(cover, samples), default=[])
+    return LearnedField(
+        [trial.keys["css"] if list(trial.keys) == ["css"] else trial.keys for trial in chosen],
+        [(index, samples[index].nearest()) for index in _missed(chosen, samples)],
+    )
+
+
+def _cover(chosen: list[Trial], trials: list[Trial], samples: list[Sample]) -> list[Trial]:
+    """Add the alternative that gets most further examples right, for as long as there is one."""
+    while missed := _missed(chosen, samples):
+        longer = ([*chosen[:at], trial, *chosen[at:]] for trial in trials for at in (len(chosen), 0))
+        best = min(longer, key=lambda cover: _rank(cover, samples))
+        if len(_missed(best, samples)) >= len(missed):
+            break
+        chosen = best
+    return chosen
+
+
+def _rank(cover: list[Trial], samples: list[Sample]) -> tuple[int, float]:
+    return len(_missed(cover, samples)), sum(trial.cost + ALTERNATIVE_COST for trial in cover)
+
+
+def _missed(cover: list[Trial], samples: list[Sample]) -> list[int]:
+    def is_right(index: int) -> bool:
+        given = (trial.outcome[index] for trial in cover if trial.outcome[index] is not None)
+        return bool(next(given, not samples[index].parts))
+
+    return [index for index in range(len(samples)) if not is_right(index)]
