@@ -74,6 +74,15 @@ def generate_home(path: Path, resources: int, sites: int = 50) -> Home:
     return home
 
 
+def large_home(path: Path, resources: int = 200_000) -> Home:
+    """The home at that path, generated unless it has resources. COURSECRAWL_DATABASE_URL is honoured."""
+    home = Home.locate({"COURSECRAWL_HOME": str(path)}.get)
+    open_database(home)
+    if not Resource.select().exists():
+        fill_database(resources)
+    return home
+
+
 def fill_database(resources: int, sites: int = 50) -> None:
     with writing():
         for number in range(sites):

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 from kejian import Kejian
 from servers import Mailbox, Server
 
@@ -10,6 +11,8 @@ from coursecrawl.store.connection import close_database, open_database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+# Hypothesis also draws on the constants of whichever modules are loaded, which differ with the order of the tests.
+providers._get_local_constants = providers.Constants
 
 
 @pytest.fixture

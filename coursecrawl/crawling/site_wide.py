@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Container
+from functools import partial
+from typing import Any
 
 from coursecrawl.extract.metadata import read_metadata
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.items import Raw
+from coursecrawl.normalize.likeness import contradict
 from coursecrawl.normalize.normalizer import Normalizer
 from coursecrawl.store.models import Resource, Site
 from coursecrawl.store.resources import in_batches, rewrite
@@ -13,7 +16,9 @@ from coursecrawl.store.resources import in_batches, rewrite
 MAX_VALUES = 200
 MIN_PAGES = 10
 MIN_SHARE = 0.8
+MIN_CONTRADICTED = 0.25
 
+_CLAIMED = ("grades", "stage", "subjects", "edition")
 _REPEATABLE = ("description", "keywords")
 
 
@@ -40,10 +45,11 @@ class SiteWide:
                 self._repeated[hash(value)] = value
 
     def remove_repeated(self, normalizer: Normalizer) -> None:
-        """Take from the stored resources what this run found on nearly all of the site's pages."""
+        """Take from the stored resources what this run found on nearly all pages, or found to mislead."""
         resources = Resource.select().where(Resource.site == self._site)
         needed = MIN_SHARE * max(self._pages, resources.count()) if self._repeated else 0
         repeated = [value for digest, value in self._repeated.items() if self._repeats[digest] >= needed]
+        repeated += self._misleading_keywords(resources, normalizer)
         self._add(repeated)
         for batch in in_batches(resources) if repeated else ():
             for resource in batch:
@@ -52,6 +58,17 @@ class SiteWide:
                     raw["description"] = raw.pop("body")
                 resource.raw = raw
             rewrite(batch, normalizer)
+
+    def _misleading_keywords(self, resources: Any, normalizer: Normalizer) -> list[str]:
+        """A section's keywords fit its pages. The site's say 人教版 on the pages of every other edition too."""
+        if "keywords" not in self._watched or not self._repeated:
+            return []
+        claims = {value: normalizer.explain({"keywords": value}, {})[0] for value in self._repeated.values()}
+        contradicted: Counter[str] = Counter()
+        for resource in (resource for batch in in_batches(resources) for resource in batch):
+            if claim := claims.get(value := resource.raw.get("keywords")):
+                contradicted[value] += contradict(partial(getattr, claim), partial(getattr, resource), _CLAIMED)
+        return [value for value, n in contradicted.items() if n >= MIN_CONTRADICTED * self._repeats[hash(value)]]
 
     def _add(self, values: list[str]) -> None:
         if not all(value in self.values for value in values):

@@ -1,7 +1,7 @@
 """Whether two resources of different sites are one. Equal titles alone prove nothing."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -36,6 +36,12 @@ def marks_of(url: str, raw: Raw, files: Sequence[Mapping[str, Any]] | None) -> l
     return list(
         {*marks, *(f"text {bare}" for text in longest if len(bare := _NOT_LETTERS.sub("", text)) >= MIN_SENTENCE)}
     )
+
+
+def contradict(one: Callable[[str], Any], other: Callable[[str], Any], facets: Iterable[str]) -> bool:
+    """Whether two filings, each given as a way to look a facet up, both have a facet and share no value of it."""
+    pairs = ((one(facet), other(facet)) for facet in facets)
+    return any(a and b and (set(a).isdisjoint(b) if isinstance(a, tuple) else a != b) for a, b in pairs)
 
 
 class Likeness:

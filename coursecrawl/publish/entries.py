@@ -76,8 +76,10 @@ class Entry:
     updated: int
 
 
-def load_entries(ids: Iterable[int], sites: Mapping[int, Site], wordings: Wordings) -> Iterator[tuple[int, Entry]]:
-    """Each resource's id and entry, in no set order."""
+def load_entries(
+    ids: Iterable[int], sites: Mapping[int, Site], wordings: Wordings, reader: Wording | None = None
+) -> Iterator[tuple[int, Entry]]:
+    """Each resource's id and entry, in no set order; worded for `reader`, or else as its site is."""
     rows = [dict(zip(_COLUMNS, values, strict=True)) for values in select_in(f"{_SELECT} WHERE id IN ({{}})", ids)]
     copies = defaultdict(list)
     for group, *copy in select_in(_COPIES, {row["repost_group"] for row in rows} - {None}):
@@ -85,7 +87,7 @@ def load_entries(ids: Iterable[int], sites: Mapping[int, Site], wordings: Wordin
     for row in rows:
         # The site may have had its first crawl since `sites` was read.
         site = sites.get(row["site_id"]) or Site.get_by_id(row["site_id"])
-        entry = _entry(row, site, wordings.of(site))
+        entry = _entry(row, site, reader or wordings.of(site))
         for id, uid, site_id, url, withheld in copies[row["repost_group"]]:
             if id == row["repost_group"]:
                 entry.shared_uid = uid

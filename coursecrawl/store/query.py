@@ -89,6 +89,9 @@ class _SqlMatcher(Matcher):
     def filed(self, name: Name) -> Expression:
         return has_any(name.field, name.values)
 
+    def without_grade(self) -> Expression:
+        return Resource.grades == 0
+
 
 def has_id(ids: BitMap) -> Expression:
     """A few are looked up. Many become a byte for each id, which a list tests as it walks its own index in order."""

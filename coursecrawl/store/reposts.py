@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from coursecrawl.normalize.likeness import Likeness, marks_of
+from coursecrawl.normalize.likeness import Likeness, contradict, marks_of
 from coursecrawl.store.bulk import insert_rows, select_in, update_rows
 from coursecrawl.store.connection import writing
 from coursecrawl.store.models import Mark, Resource, Site, Withheld
@@ -13,6 +14,9 @@ from coursecrawl.text import key_of
 
 # A mark that more resources have is boilerplate.
 MAX_HOLDERS = 12
+
+_FILING = ("grades", "stage", "subjects", "edition", "volume", "kind")
+_REPOST = int(Withheld.REPOST)
 
 
 class _Member(NamedTuple):
@@ -71,7 +75,7 @@ def _holders(keys: set[int], site: Site) -> dict[int, list[int]]:
 def _join(row: Mapping[str, Any], shared: Mapping[int, list[str]]) -> None:
     likeness = Likeness(row["url"], row["raw"], row["size"])
     for other in Resource.select().where(Resource.id.in_(list(shared))).order_by(Resource.id):
-        if not _contradict(row, other) and likeness.is_copy_of(
+        if not contradict(row.get, partial(getattr, other), _FILING) and likeness.is_copy_of(
             Likeness(other.url, other.raw, other.size), shared[other.id]
         ):
             group = other.repost_group or other.id
@@ -79,12 +83,6 @@ def _join(row: Mapping[str, Any], shared: Mapping[int, list[str]]) -> None:
             Resource.update(repost_group=group, revision=Resource.revision + 1).where(members).execute()
             _elect(Resource.repost_group == group)
             return
-
-
-def _contradict(row: Mapping[str, Any], other: Resource) -> bool:
-    sets = ((set(row[name]), set(getattr(other, name))) for name in ("grades", "subjects"))
-    single = ((row[name], getattr(other, name)) for name in ("stage", "edition", "volume", "kind"))
-    return any(a and b and not a & b for a, b in sets) or any(a and b and a != b for a, b in single)
 
 
 def settle_reposts() -> None:
@@ -112,6 +110,3 @@ def _changes(groups: Any) -> list[dict[str, int]]:
             if withheld != member.withheld:
                 changes.append({"id": member.id, "withheld": withheld, "revision": member.revision + 1})
     return changes
-
-
-_REPOST = int(Withheld.REPOST)

@@ -112,7 +112,7 @@ def search() -> Response:
 @pages.get("/resource/<uid>")
 def resource(uid: str) -> Response:
     stored = visible_resource(uid)
-    entry = entries_in_order([stored.id])[stored.id]
+    entry = entries_in_order([stored.id], wording())[stored.id]
     alike = Query(
         grades=stored.grades,
         stages=() if stored.grades or not stored.stage else (stored.stage,),
@@ -155,7 +155,7 @@ def cards(query: Query, ids: list[int]) -> list[Card]:
             highlighted(query, entry.title),
             passages[id] if any(p.is_match for p in passages.get(id, ())) else [Piece(entry.summary, False)],
         )
-        for id, entry in entries_in_order(ids).items()
+        for id, entry in entries_in_order(ids, wording()).items()
     ]
 
 

@@ -78,7 +78,7 @@ def query_title(query: Query, wording: Wording) -> str:
     return " · ".join(filter(None, parts)) or wording.gettext("All resources")
 
 
-def entries_in_order(ids: Iterable[int]) -> dict[int, Entry]:
+def entries_in_order(ids: Iterable[int], reader: Wording | None = None) -> dict[int, Entry]:
     ids = list(ids)
-    found = dict(load_entries(ids, sites(), wordings()))
+    found = dict(load_entries(ids, sites(), wordings(), reader))
     return {id: found[id] for id in ids if id in found}

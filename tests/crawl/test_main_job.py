@@ -115,6 +115,18 @@ def test_metadata_that_every_page_repeats_files_nothing(server, home):
         assert [(list(resource.raw), resource.subjects) for resource in stored()] == [(["title"], ())] * 12
 
 
+def test_a_sections_keywords_count_unless_its_titles_contradict_them(server, home):
+    def page(asked):
+        number = int(asked.path[1:-5]) if asked.path.endswith(".html") else 0
+        keywords, title = ("四年级", "课件") if number < 12 else ("人教版", "苏教版课件" if number % 2 else "课件")
+        return f"<meta name=keywords content={keywords}><title>{title}{number}</title>"
+
+    server.pages["/"], server.fallback = links(*(f"/{number}.html" for number in range(24))), page
+    write_rule(home, start_urls=server.url, links={"item": r"\d\.html"})
+    crawl()
+    assert len(feed(home, "grade/4")) == 12 and {resource.edition for resource in stored()} == {None, "苏教版"}
+
+
 def test_a_mirror_keeps_the_sites_own_addresses(site, server, home):
     server.etags = True
     server.pages["/"] = redirect(f"{server.url}/sx/")

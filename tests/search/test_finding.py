@@ -14,6 +14,7 @@ from coursecrawl.store.query import Query
 from coursecrawl.store.search.indexing import Indexed, index_resources
 from coursecrawl.store.search.results import search
 from coursecrawl.store.search.snippets import snippets
+from coursecrawl.text import printable
 
 with_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -78,8 +79,9 @@ def test_names_find_what_is_filed_so_and_what_spells_them(kejian, find):
     make_resource(kejian, "分数乘法", grades=(6,), subjects=("math",), kind="slides", edition="人教版")
     make_resource(kejian, "周长", grades=(3,), subjects=("math",), raw={"description": "大家量一量"})
     make_resource(kejian, "数学家的故事")
+    make_resource(kejian, "高中三年级数学分数指数", grades=(12,), subjects=("math",))
     assert find("三年级数学 分数") == ["三年级数学分数练习", "分数的认识"]
-    assert find('"三年级数学" 分数') == ["三年级数学分数练习"]
+    assert find('"三年级数学" 分数') == ["三年级数学分数练习", "高中三年级数学分数指数"]
     assert find("人教版 课件") == find("grade 6 math") == ["分数乘法"]
     assert find("数学家") == ["数学家的故事"]
 
@@ -108,7 +110,7 @@ def test_any_text_finds_the_resource_that_has_it_as_its_title(kejian, any_home):
     @example('-"a" "')
     @example("a b " * 5000)
     def check(text):
-        resource = make_resource(kejian, "x", raw={"title": text})
+        resource = make_resource(kejian, "x", raw={"title": printable(text)})
         query = Query.typed(any_home, {"words": [text]})
         ids = search(query, limit=1000).ids
         assert search(query, limit=1000, counts=False).ids == ids

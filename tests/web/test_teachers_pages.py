@@ -84,7 +84,7 @@ def test_an_unknown_value_gets_400_with_the_reason(visitor, lesson, query, reaso
 
 
 def test_a_resources_page(visitor, lesson):
-    page = LexborHTMLParser(visitor.get(f"/resource/{lesson.uid}").text)
+    page = LexborHTMLParser(visitor.get(f"/resource/{lesson.uid}?lang=zh").text)
     described = json.loads(page.css_first("script[type*=json]").text())
     assert (described["@type"], described["educationalLevel"], described["url"]) == (
         "LearningResource",

@@ -33,6 +33,9 @@ class Matcher(ABC):
     @abstractmethod
     def filed(self, name: Name) -> Any: ...
 
+    @abstractmethod
+    def without_grade(self) -> Any: ...
+
     def matches(self) -> Any:
         if not (self._words.typed or self._words.excluded):
             return self.among(BitMap())
@@ -54,10 +57,15 @@ class Matcher(ABC):
 
     def _within(self, fields: Sequence[str]) -> Any:
         plain = self._words.plain
-        named = (self.filed(name) | self.among(self._spelling(name.spelling, fields)) for name in self._words.names)
+        named = (self._named(name, fields) for name in self._words.names)
         return reduce(
             operator.and_, named, self.among(self._spelling(plain, fields)) if plain else self.outside(BitMap())
         )
+
+    def _named(self, name: Name, fields: Sequence[str]) -> Any:
+        spelled = self.among(self._spelling(name.spelling, fields))
+        # 高中三年级 spells 三年级 too. What is filed under another grade stays out of a grade's subscription.
+        return self.filed(name) | (spelled & self.without_grade() if name.field == "grades" else spelled)
 
     def _spelling(self, phrases: Sequence[Phrase], fields: Sequence[str]) -> BitMap:
         return BitMap.intersection(*(BitMap.union(*(self._holders[field, one] for field in fields)) for one in phrases))

@@ -10,6 +10,7 @@ from typing import Any
 from peewee import fn
 from pyroaring import BitMap
 
+from coursecrawl.normalize.systems import LAST_GRADE
 from coursecrawl.store.models import Resource, Withheld, database
 from coursecrawl.store.query import COLUMNS, NEWEST_FIRST, Query, has_any, has_id
 from coursecrawl.store.search.census import Census, current_census
@@ -74,6 +75,9 @@ class _SetMatcher(Matcher):
 
     def filed(self, name: Name) -> BitMap:
         return self.having(name.field, name.values)
+
+    def without_grade(self) -> BitMap:
+        return self.outside(self.having("grades", tuple(range(LAST_GRADE + 1))))
 
     @cached_property
     def _everything(self) -> BitMap:

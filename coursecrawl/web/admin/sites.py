@@ -5,7 +5,6 @@ import time
 from collections import Counter
 from threading import Thread
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
 
 from flask import Blueprint, abort, current_app, flash, redirect, request, url_for
 from werkzeug import Response
@@ -140,8 +139,9 @@ def _is_starting(name: str, status: SiteStatus | None) -> bool:
     return False
 
 
-def _when(seconds: int, site: Site) -> str:
-    return moment(seconds, ZoneInfo(site.timezone)).strftime("%Y-%m-%d %H:%M")
+def _when(seconds: int) -> str:
+    """In the server's own zone, so that the sites' runs can be compared."""
+    return moment(seconds).astimezone().strftime("%Y-%m-%d %H:%M")
 
 
 def _state_names() -> dict[str, str]:
