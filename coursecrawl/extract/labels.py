@@ -27,12 +27,18 @@ _NEXT_LABEL = re.compile(
     rf"(?:[|｜\u3000\xa0]|\s\s)\s*+[^\W\d][^{_COLONS}|｜\u3000\xa0]{{0,20}}[{_COLONS}](?!//)|【[^】]{{2,6}}】"
     rf"|[\s,，;；][\u4e00-\u9fff]{{2,6}}\s?[{_COLONS}]|\s[A-ZĐ][^\W\d]+(?: [^\W\dA-Z]+){{0,2}}[{_COLONS}]\s"
 )
+_ENGLISH_WORD = re.compile(r"[A-Za-z]{4}$")
 _TRIMMED = " \n|｜;；,，·"
 
 
 class Labelled(NamedTuple):
     text: str
     nodes: list[LexborNode]
+
+    def first(self) -> str:
+        """Of a value that is a row of links, the first."""
+        link = next((link for node in self.nodes if (link := node.css_first("a"))), None)
+        return text if link and (text := text_of(link)) and self.text.startswith(text) else self.text
 
 
 class LabelIndex:
@@ -46,6 +52,12 @@ class LabelIndex:
 
     def values(self, label: str, other_labels: Sequence[str] = (), prose: bool = False) -> Iterator[Labelled]:
         """The values beside the label: first where a colon follows it, then where it stands alone in its element."""
+        yield from self._beside(label, other_labels, prose)
+        # Templates write "Author:" for one and "Authors:" for two.
+        if _ENGLISH_WORD.search(label):
+            yield from self._beside(label[:-1] if label[-1] in "sS" else f"{label}s", other_labels, prose)
+
+    def _beside(self, label: str, other_labels: Sequence[str], prose: bool) -> Iterator[Labelled]:
         alone = []
         for match in islice(_label_pattern(label).finditer(self._joined), MAX_CANDIDATES):
             before = self._joined[match.start() - 1]
@@ -172,6 +184,13 @@ def _block_value(label: LexborNode, block: LexborNode) -> Labelled | None:
     if block.tag in ("dt", "th") or _ENDS_AS_LABEL.fullmatch(text):
         return None
     if alike and block.tag not in CELLS and _STARTS_AS_LABEL.match(text):
+        return None
+    # Past an empty value comes the next section's heading.
+    if (
+        alike
+        and block.attrs.get("class")
+        and next(n for n in following(label) if n.is_element_node).mem_id != block.mem_id
+    ):
         return None
     blocks = [block]
     if block.tag == "dd":

@@ -90,7 +90,7 @@ class HtmlScope(Scope):
                 index = self._labels if found is self.node else LabelIndex(found)
                 if not (value := next(index.values(finder.label, wanted.other_labels, wanted.prose), None)):
                     continue
-                text, nodes = value
+                text, nodes = value.first() if finder.all is False else value.text, value.nodes
             if attributes and (values := list(attribute_values(nodes, attributes))):
                 yield from values
             elif not finder.attr:

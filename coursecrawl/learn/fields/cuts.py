@@ -49,6 +49,9 @@ def cuts_around(before: str, value: str, after: str) -> Iterator[Candidate]:
     shape = _shape(value)
     if shape:
         yield Candidate(1.2 if re.search(r"[^\d.,]", value) else 1.8, {"regex": shape})
+    if opens_line:
+        # The end of another line is mostly another value, unless it is a label.
+        lefts = [(cost + 1.2 * (left[-1] not in ":："), left) for cost, left in lefts]
     for cost, left in lefts:
         if ends_line:
             yield Candidate(cost + 0.3, {"between": [left, ""]})
@@ -111,6 +114,8 @@ def _shape(value: str) -> str | None:
     """A regex for values that are built like this one, if it is a number, a date or the like."""
     tokens = _SHAPE_TOKEN.findall(value)
     if len(tokens) > 14 or not any(token[0].isdigit() for token in tokens):
+        return None
+    if re.search(r"[A-Za-z]{3} +[A-Za-z]{3}", value):
         return None
     is_amount = sum(token[0].isdigit() for token in tokens) == 1
     parts = []

@@ -7,7 +7,7 @@ from coursecrawl.extract.scopes import Document
 from coursecrawl.learn.fields.samples import Sample, Value, study
 from coursecrawl.learn.fields.search import Search, Trial
 
-SECONDS_PER_FIELD = 1.0
+SECONDS_PER_FIELD = 0.6
 MAX_OTHERS = 8
 ALTERNATIVE_COST = 2.5
 

@@ -19,16 +19,18 @@ MAX_JSON_VALUES = 20_000
 
 _COLON = re.compile(r"\s*[:：﹕︰∶】\]]+\s*$")
 _LABEL_START = re.compile(r"[\s|｜,，;；。:：【\[]+")
-_LABEL_TAGS = frozenset(("th", "td", "dt", "label", "b", "strong", "h2", "h3", "h4", "h5", "h6"))
+_LABEL_TAGS = frozenset(("th", "td", "dt", "label", "b", "strong", "h4", "h5", "h6"))
 _PLAIN_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _PLAIN_TAG = re.compile(r"[^\W\d][\w-]*")
 
 
 class Places:
-    def __init__(self, scope: Scope, outline: Outline, namer: Namer) -> None:
+    def __init__(self, scope: Scope, outline: Outline, namer: Namer, takes_one: bool) -> None:
+        """`takes_one` says that of several links beside a label, the field is the first."""
         self._scope = scope
         self._outline = outline
         self._namer = namer
+        self._takes_one = takes_one
 
     def of_text(self, value: str) -> Iterator[Candidate]:
         for occurrence in self._outline.occurrences(value)[:MAX_PLACES]:
@@ -107,11 +109,15 @@ class Places:
     def _by_label(self, occurrence: Occurrence) -> Iterator[Candidate]:
         if not self._outline.is_html:
             return
+        link = next((above for above in islice(occurrence.holder.lineage(), 3) if above.tag == "a"), None)
+        is_one_link = link is not None and (link.start, link.end) == (occurrence.start, occurrence.end)
         for cost, label in self._labels(occurrence):
             if not any(map(str.isalpha, label)) or len(label) > MAX_LABEL or self._namer.gives_away(label):
                 continue
             cost += len(label) / 200 + 0.8 * any(map(str.isdigit, label)) - 0.4 * self._namer.is_apt(label)
             yield Candidate(cost, {"label": label})
+            if is_one_link and self._takes_one:
+                yield Candidate(cost - 0.05, {"label": label, "all": False})
             for above in islice(occurrence.holder.lineage(), 6):
                 for more, css in self._namer.names(above, True)[:2]:
                     yield Candidate(cost + 0.3 + more / 3, {"css": css, "label": label})
@@ -130,7 +136,7 @@ class Places:
                 yield from _label_endings(written, 0.8 + far)
             else:
                 is_marked = earlier.parent.tag in _LABEL_TAGS or "label" in earlier.parent.attributes.get("class", "")
-                yield (1.3 if is_marked else 1.9) + far, written
+                yield (1.3 if is_marked or self._namer.is_apt(written) else 2.4) + far, written
         cell = next((above for above in islice(occurrence.holder.lineage(), 4) if above.tag in CELLS), None)
         if cell and cell.parent and (section := cell.parent.parent) and (table := section.parent):
             headings = next(row for part in table.children for row in part.children if row.tag == "tr").children
@@ -146,6 +152,7 @@ class Places:
                 continue
             if sum(map(str.isalpha, words)) > 1 and not any(map(str.isdigit, words)):
                 cost = 2.4 + 0.6 * distance - 0.5 * bool(_COLON.search(words)) - 0.5 * self._namer.is_apt(words)
+                cost += len(words) / 30 + 0.8 * (earlier.parent.tag == "a")
                 after = f"//text()[normalize-space()={quoted(words)}]/following::"
                 yield Candidate(cost, {"xpath": f"{after}text()[normalize-space()][{distance}]"})
                 if _PLAIN_TAG.fullmatch(holder.tag):
@@ -167,7 +174,7 @@ class Places:
         for _, number, key in sorted(holders)[:MAX_PLACES]:
             element = self._outline.elements[number]
             if element.tag == "meta" and key == "content":
-                yield from self._css(element, 0.5)
+                yield from self._css(element, 0.7)
             else:
                 more = aside_cost(element) + (1.2 if self._outline.is_html and not self._namer.is_apt(key) else 0.2)
                 yield from self._css(element, more, attr=key)

@@ -1,5 +1,6 @@
 """A page with the value wanted from it, and whether a finder gives that value."""
 
+import re
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from heapq import nlargest
@@ -43,7 +44,10 @@ class Sample:
             return not found and not self.parts
         if self.is_link:
             return self._addresses([found] if isinstance(found, str) else found) == self._addresses(self.parts)
-        return comparable(str(found)) == comparable(self.text)
+        # The page may part a list's members with any mark.
+        return bool(
+            re.fullmatch(r"\W{0,3}".join(re.escape(comparable(part)) for part in self.parts), comparable(str(found)))
+        )
 
     def nearest(self) -> str:
         """The text or address on the page that is most like the value."""

@@ -3,6 +3,7 @@
 import heapq
 import math
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from coursecrawl.errors import UserError
-from coursecrawl.extract.fields import JOINERS, PROSE_FIELDS, FieldReader, find_texts
+from coursecrawl.extract.fields import JOINERS, LINK_FIELDS, PROSE_FIELDS, FieldReader, find_texts
 from coursecrawl.extract.scopes import Scope, Wanted
 from coursecrawl.learn.fields.cuts import Candidate, cuts
 from coursecrawl.learn.fields.places import Places
@@ -21,6 +22,9 @@ from coursecrawl.text import comparable
 
 MAX_TRIALS = 2_500
 MAX_MATCHES = 8
+MAX_COST_OF_LONE = 3.5
+
+_PLURAL_FIELDS = frozenset((*JOINERS, *LINK_FIELDS, "author"))
 
 Outcome = tuple[bool | None, ...]
 """For each example: True if a finder gives its value, False if it gives another, None if it gives nothing."""
@@ -46,12 +50,14 @@ class Search:
     def run(self, seconds: float) -> list[Trial]:
         """For each outcome that has a right value, the cheapest finder."""
         # An example whose value is nowhere on its page must not keep the search going.
-        is_possible = [self._add(self._proposals(sample)) for sample in self._samples]
-        deadline = time.process_time() + seconds
+        proposals = [list(self._proposals(sample)) for sample in self._samples]
+        is_possible = list(map(bool, proposals))
+        self._add(_pooled(proposals))
+        deadline = time.thread_time() + seconds
         best: dict[Outcome, Trial] = {}
         tried: set[str] = set()
         bound = math.inf
-        while self._waiting and len(tried) < MAX_TRIALS and time.process_time() < deadline:
+        while self._waiting and len(tried) < MAX_TRIALS and time.thread_time() < deadline:
             cost, _, keys = heapq.heappop(self._waiting)
             if cost >= bound:
                 break
@@ -66,26 +72,25 @@ class Search:
                     bound = min(bound, trial.cost)
         return list(best.values())
 
-    def _add(self, candidates: Iterable[Candidate]) -> bool:
-        before = len(self._waiting)
+    def _add(self, candidates: Iterable[Candidate]) -> None:
         for cost, keys in candidates:
             heapq.heappush(self._waiting, (cost, next(self._order), keys))
-        return len(self._waiting) > before
 
     def _proposals(self, sample: Sample) -> Iterator[Candidate]:
         if not sample.parts:
             return
-        places = Places(sample.study.scope, sample.study.outline, self._namer)
+        places = Places(sample.study.scope, sample.study.outline, self._namer, self._name not in _PLURAL_FIELDS)
         if sample.is_link:
             for part in dict.fromkeys((sample.parts[0], sample.parts[-1])):
                 yield from places.of_link(part)
             return
         whole = list(places.of_text(sample.text))
         yield from whole
-        first, *rest = sample.text.split(sample.joiner.strip() or sample.joiner)
+        first, *rest = sample.parts if sample.parts[1:] else sample.text.split(sample.joiner.strip(" "))
         if rest and (self._name in JOINERS or not whole):
-            joined = {} if self._name in JOINERS else {"all": True}
-            yield from (Candidate(cost + 0.1, keys | joined) for cost, keys in places.of_text(first.strip()))
+            for cost, keys in places.of_text(first.strip()):
+                yield Candidate(cost + 0.1, keys)
+                yield Candidate(cost + 0.2, keys | {"all": True})
 
     def _try(self, cost: float, keys: dict[str, Any]) -> Trial | None:
         try:
@@ -97,13 +102,18 @@ class Search:
             )
             if False in outcome:
                 self._add(Candidate(cost + more, keys | cut) for more, cut in self._narrowings(finder, values, outcome))
-            if True not in outcome:
+            if True not in outcome or self._is_coincidence(cost, finder, outcome):
                 return None
             elsewhere = [reader.value(self._name, finder, scope) for scope in self._others]
             return Trial(cost + self._doubt(finder, values, outcome) + _doubt_from(elsewhere, values), keys, outcome)
         except (ValidationError, UserError):
             # A page's odd name made no valid selector, or a regex was too slow on it.
             return None
+
+    def _is_coincidence(self, cost: float, finder: Finder, outcome: Outcome) -> bool:
+        """Some path or link text always fits one page. That has learned nothing about the next."""
+        is_lone = outcome.count(True) == 1 and sum(bool(sample.parts) for sample in self._samples) > 1
+        return is_lone and (cost > MAX_COST_OF_LONE or bool(finder.link_text))
 
     def _narrowings(self, finder: Finder, values: list[Value | None], outcome: Outcome) -> Iterator[Candidate]:
         """Further keys for a finder that gives more than the value."""
@@ -119,7 +129,7 @@ class Search:
                 if comparable(wanted) in comparable(text):
                     if (wanted, text) not in self._cuts:
                         self._cuts[wanted, text] = [cut for cut in cuts(wanted, text) if self._is_general(cut)]
-                    more = 0.5 * bool(number) + min(len(text) / 500, 1)
+                    more = 0.3 + 0.5 * bool(number) + min((len(text) - len(wanted)) / 300, 1.5)
                     for cost, cut in self._cuts[wanted, text]:
                         # A JSON path reads what `between` leaves, not the other way round.
                         if not (finder.json_path and "between" in cut):
@@ -147,6 +157,15 @@ class Search:
             # Another field's label would end a labelled value at such a colon.
             doubts.append(doubt + 0.5 * bool(finder.label and ": " in sample.text.replace("：", ": ")))
         return max(doubts)
+
+
+def _pooled(proposals: list[list[Candidate]]) -> Iterator[Candidate]:
+    """What several pages propose belongs to the template; what only one does may be that page's content."""
+    support = Counter(key for candidates in proposals for key in {repr(keys) for _, keys in candidates})
+    most = max(support.values(), default=1)
+    for candidates in proposals:
+        for cost, keys in candidates:
+            yield Candidate(cost + 2 * (1 - support[repr(keys)] / most), keys)
 
 
 def _doubt_from(elsewhere: list[Value | None], values: list[Value | None]) -> float:

@@ -24,6 +24,7 @@ _TELLING_TAGS = {
 }
 _NAMING_ATTRIBUTES = ("itemprop", "property", "name", "rel", "data-field", "data-testid", "data-label", "role", "type")
 _IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
+_PLAIN_NAME = re.compile(r"[\w:. -]{1,40}")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_A-Za-z]+")
 _GENERATED = re.compile(r"\d{3}|\d[A-Za-z]{1,2}\d|^(?:css|sc|jsx|svelte)-|__(?=[\w-]*[\dA-Z][\w-]*[\dA-Z])[\w-]{5,6}$")
 _LOOKS = frozenset(
@@ -32,6 +33,7 @@ _LOOKS = frozenset(
     "light margin mb md medium ml mr mt muted mx my normal odd orange outer pad padding pb pl pr pt pull px py red "
     "right row selected sm small span style top white wrap wrapper xl xs".split()
 )
+_VAGUE = frozenset(("box", "cell", "data", "field", "item", "text", "txt", "value"))
 _ASIDES = frozenset(
     "aside breadcrumb breadcrumbs crumb crumbs footer hot menu nav navbar option popular recent recommend related "  # noqa: SIM905
     "select sidebar similar".split()
@@ -82,14 +84,17 @@ class Namer:
         yield from own
         paths = own[:2] + list(_positions(element))
         inner = [*own[:MAX_NAMES], *(Selector(cost + 0.4, css) for cost, css in _positions(element))]
-        yield from inner[len(own[:MAX_NAMES]) :]
         if element.parent and (index := element.parent.children.index(element)):
             for before in self.names(element.parent.children[index - 1], is_html)[:2]:
                 yield Selector(before.cost + 1.2, f"{before.css} + {_tag(element)}")
         for level, above in enumerate(islice(element.lineage(), 1, MAX_LEVELS)):
             for anchor in self.names(above, is_html)[:MAX_NAMES]:
+                if is_html and anchor.css in ("div", "span"):
+                    continue
                 for cost, css in inner:
-                    yield Selector(_joined(anchor.cost, cost, css) + 0.05 * level, f"{anchor.css} {css}")
+                    # A position means little away from its parent.
+                    distance = level * (0.3 if "-of-type" in css else 0.05)
+                    yield Selector(_joined(anchor.cost, cost, css) + distance, f"{anchor.css} {css}")
                 for cost, css in paths:
                     yield Selector(_joined(anchor.cost, cost, css) + 0.15, f"{anchor.css} > {css}")
             steps = [Selector(0.3, _tag(above)), *_positions(above)]
@@ -111,7 +116,7 @@ class Namer:
                     found += [Selector(cost, f"{shown_tag}{mark}{name}"), Selector(cost + 0.1, f"{tag}{mark}{name}")]
         for key in _NAMING_ATTRIBUTES if is_html else filter(_IDENTIFIER.fullmatch, attributes):
             name = attributes.get(key, "")
-            if 0 < len(name) < 40 and name.isprintable() and (cost := self._name_cost(name)) is not None:
+            if _PLAIN_NAME.fullmatch(name) and (cost := self._name_cost(name)) is not None:
                 cost += {"itemprop": -0.3, "role": 0.8, "type": 0.4}.get(key, 0.1) if is_html else 0
                 found.append(Selector(cost, f"{tag}[{key}={quoted(name)}]"))
         found += self._by_address(element)
@@ -136,7 +141,7 @@ class Namer:
         cost = 1.2 + len(name) / 200 + 0.4 * any(letter.isdigit() for letter in name)
         if self.is_apt(name):
             return cost - 0.5
-        telling = {word for word in words - _LOOKS - {"text"} if len(word) > 1}
+        telling = {word for word in words - _LOOKS - _VAGUE if len(word) > 1}
         return cost + (0.9 if not telling else 0.3 if words & _LOOKS else 0)
 
 
