@@ -3,16 +3,19 @@
 import json
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import as_shown
 from coursecrawl.home import Home
+from coursecrawl.items import Raw
 from coursecrawl.rules.fields import KNOWN_FIELDS
 from coursecrawl.rules.loading import RuleFile, load_rule
 from coursecrawl.rules.model import Rule
-from coursecrawl.text import did_you_mean, one_line, shorten
+from coursecrawl.text import counted, did_you_mean, one_line, shorten
 
 if TYPE_CHECKING:
     from coursecrawl.crawling.inspection import Inspection
@@ -33,7 +36,10 @@ _READINGS = {
 @click.option("--links", "all_links", is_flag=True, help="List every link, not a few of each kind.")
 @click.option("--mirror", metavar="URL", help="Fetch from a copy of the site at this address.")
 def check(site: str, pages: tuple[str, ...], as_json: bool, all_links: bool, mirror: str | None) -> None:
-    """Validate a rule, and show what it takes from each PAGE (a URL or a saved file). Nothing is stored."""
+    """Validate a rule, and show what it takes from each PAGE (a URL or a saved file). Nothing is stored.
+
+    Without a PAGE, the rule's examples are read again, to tell whether the site has changed.
+    """
     from coursecrawl.crawling.inspection import inspect_pages
 
     home = Home.locate()
@@ -42,7 +48,9 @@ def check(site: str, pages: tuple[str, ...], as_json: bool, all_links: bool, mir
     click.echo(f"{rule_file.document.name} is valid.", err=True)
     for hint in _hints(rule_file):
         click.echo(hint, err=True)
-    if not pages:
+    if not pages and rule_file.rule.examples:
+        _check_examples(home, rule_file, site, mirror, as_json)
+    elif not pages:
         click.echo(f"Try it on a page: coursecrawl check {site} {rule_file.rule.starts[0].url}", err=True)
     for inspection in inspections:
         lines = _json_lines(inspection) if as_json else _text_lines(inspection, None if all_links else LINKS_SHOWN)
@@ -55,6 +63,27 @@ def check(site: str, pages: tuple[str, ...], as_json: bool, all_links: bool, mir
 def schema() -> None:
     """Print the JSON Schema of rule files, for editors."""
     click.echo(json.dumps(Rule.model_json_schema(), indent=2, ensure_ascii=False))
+
+
+def _check_examples(home: Home, rule_file: RuleFile, site: str, mirror: str | None, as_json: bool) -> None:
+    """Never called when pages are given: a rule that is only being previewed must not read local files."""
+    from coursecrawl.crawling.inspection import inspect_pages
+    from coursecrawl.learn.examples import changes, located
+
+    examples, folder = rule_file.rule.examples, Path(rule_file.document.name).parent
+    inspections = inspect_pages(home, rule_file, [located(example.page, folder) for example in examples], mirror)
+    for inspection in inspections if as_json else ():
+        click.echo("\n".join(_json_lines(inspection)))
+    if changed := list(changes(examples, inspections)):
+        remedy = f"If the site has changed, `coursecrawl learn --repair {site}` proposes new selectors."
+        raise UserError("\n".join(["The rule no longer gives its examples' values.", *changed, remedy]))
+    click.echo(f"It still gives the values of its {counted(len(examples), 'example')}.", err=True)
+
+
+def value_lines(raw: Raw) -> Iterator[str]:
+    for name, value in raw.items():
+        for number, text in enumerate(value if isinstance(value, list) else [shorten(one_line(value), 100)]):
+            yield f"  {'' if number else name:13} {text}"
 
 
 def _hints(rule_file: RuleFile) -> Iterator[str]:
@@ -82,9 +111,7 @@ def _text_lines(inspection: "Inspection", links_shown: int | None) -> Iterator[s
     for resource in inspection.resources or [{"raw": inspection.raw}]:
         if len(inspection.resources) > 1:
             yield f"\n  {'url':13} {resource['url']}"
-        for name, value in resource["raw"].items():
-            for number, text in enumerate(value if isinstance(value, list) else [shorten(one_line(value), 100)]):
-                yield f"  {'' if number else name:13} {text}"
+        yield from value_lines(resource["raw"])
         yield from _reading_lines(resource)
     if inspection.empty:
         yield click.style(f"  {'empty':13} {', '.join(inspection.empty)}", fg="yellow")

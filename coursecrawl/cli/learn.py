@@ -1,39 +1,135 @@
 """`coursecrawl learn`."""
 
+import difflib
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from coursecrawl.cli.check import value_lines
 from coursecrawl.errors import UserError
+from coursecrawl.files import write_atomically
+from coursecrawl.home import Home
+from coursecrawl.rules.finding import editable_path, find_rule
+from coursecrawl.rules.loading import check_site_name, load_rule
+from coursecrawl.text import counted, printable
+
+if TYPE_CHECKING:
+    from coursecrawl.learn.draft import Draft
 
 
 @click.command()
-@click.argument("source")
-@click.option("-o", "--output", type=click.Path(path_type=Path))
-def learn(source: str, output: Path | None) -> None:
-    """Draft a rule from a file of examples."""
-    from coursecrawl.crawling.documents import document_of
-    from coursecrawl.crawling.inspection import read_saved_page
-    from coursecrawl.home import Home
-    from coursecrawl.learn.draft import Draft, one_or_more
-    from coursecrawl.learn.fields.learning import learn_field
-    from coursecrawl.learn.language import guess_language
-    from coursecrawl.yamlfile import read_yaml
+@click.argument("source", metavar="URL | EXAMPLES.yaml | SITE")
+@click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="Write the rule to this file.")
+@click.option("--force", is_flag=True, help="Replace that file if it exists.")
+@click.option("--listing", metavar="URL", help="With examples: the page that lists them.")
+@click.option("--json", "as_json", is_flag=True, help="Print the rule and its values as JSON, and write no file.")
+@click.option("--repair", is_flag=True, help="Propose new selectors for SITE, from the values already stored.")
+@click.option("--write", is_flag=True, help="With --repair: change the rule.")
+@click.option("--mirror", metavar="URL", help="Fetch from a copy of the site at this address.")
+def learn(
+    source: str,
+    output: Path | None,
+    force: bool,
+    listing: str | None,
+    as_json: bool,
+    repair: bool,
+    write: bool,
+    mirror: str | None,
+) -> None:
+    """Draft a rule from the URL of a listing, or from a file of two to five examples:
 
-    if output and output.exists():
-        raise UserError(f"{output} exists.")
-    examples = read_yaml(Path(source)).data
-    draft = Draft({"start_urls": ["https://site.example/"], "links": {"item": r"/\d+\.html$"}})
-    rule = draft.rule(Home.locate())
-    pages = [read_saved_page(str(Path(source).parent / each["page"]), "https://site.example/") for each in examples]
-    documents = [document for page in pages if (document := document_of(page, rule))]
-    draft.keys |= {"language": guess_language(documents), "fields": {}}
-    for name in dict.fromkeys(name for each in examples for name in each["values"]):
-        pairs = zip(documents, examples, strict=True)
-        learned = learn_field(name, [(page, each["values"][name]) for page, each in pairs if name in each["values"]])
-        if learned.finders:
-            draft.keys["fields"][name] = one_or_more(learned.finders)
+    \b
+    - page: https://kejian.example/soft/1.html    # or a saved file
+      values: {title: 分数的意义, grade: 五年级}
+    """
+    from coursecrawl.crawling.inspection import is_address
+    from coursecrawl.learn.examples import read_examples
+    from coursecrawl.learn.from_examples import learn_from_examples, name_files_from
+    from coursecrawl.learn.from_listing import learn_from_listing
+
+    if repair and (output or listing or as_json):
+        raise click.UsageError("--repair goes only with --write and --mirror.")
+    if write and not repair:
+        raise click.UsageError("--write goes with --repair. To save a new rule, give -o RULE.yaml.")
+    if as_json and output:
+        raise click.UsageError("--json writes no file. Leave out -o.")
+    home = Home.locate()
+    if repair:
+        return _repair(home, source, write, mirror)
     if output:
-        output.write_text(draft.text(), "utf-8")
+        check_site_name(output.stem)
+        _refuse_to_replace(output, force)
+    if is_address(source.strip()):
+        if listing:
+            raise click.UsageError("--listing goes with a file of examples. Here the URL is the listing.")
+        draft = learn_from_listing(home, source, mirror, _say)
+    elif Path(source).expanduser().exists():
+        draft = learn_from_examples(home, read_examples(Path(source).expanduser()), listing, mirror, _say)
     else:
+        raise UserError(f"There is no file {source}. Give a file of examples, or a URL with http(s)://")
+    if as_json:
+        pages = [{"url": url, "values": raw} for url, raw in draft.pages]
+        about = {"name": draft.site_name(home), "listing": draft.listing, "pages": pages, "notes": draft.notes}
+        return click.echo(json.dumps({"rule": draft.text()} | about, ensure_ascii=False))
+    _say("\n".join(_trial_lines(draft)))
+    if output is None:
         click.echo(draft.text(), nl=False)
+        return _say(f"\nTo keep it, add: -o {home.site_rules / draft.site_name(home)}.yaml")
+    name_files_from(draft, output.absolute().parent)
+    _refuse_to_replace(output, force)
+    _write(output, draft.text())
+    return _say(f"Wrote {output}. Look it over, then run: coursecrawl crawl {output}")
+
+
+def _repair(home: Home, site: str, write: bool, mirror: str | None) -> None:
+    from coursecrawl.learn.repair import repair_rule
+
+    rule_file = load_rule(site, home)
+    repair = repair_rule(home, rule_file, mirror, _say)
+    old, path = rule_file.document, editable_path(find_rule(site, home), home)
+    for note in repair.notes:
+        _say(note)
+    for line in difflib.unified_diff(old.text.splitlines(), repair.text.splitlines(), old.name, str(path), lineterm=""):
+        click.echo(line)
+    if repair.text == old.text:
+        _say("Nothing was changed." if repair.unmended else "The rule's fields still give the known values.")
+    elif not write:
+        _say("Nothing was changed. To take these selectors, add --write.")
+    elif load_rule(site, home).document.text != old.text:
+        raise UserError(f"{old.name} was edited meanwhile. Run this again.")
+    else:
+        _write(path, repair.text)
+        _say(f"Wrote {path}.")
+    if repair.unmended:
+        sys.exit(1)
+
+
+def _trial_lines(draft: "Draft") -> Iterator[str]:
+    for url, raw in draft.pages:
+        yield f"\n{url}"
+        yield from value_lines(raw)
+    yield f"\nFilled, on {counted(len(draft.pages), 'page')}:"
+    for name, count in Counter(name for _, raw in draft.pages for name in raw).items():
+        yield f"  {name:13} {count} of {len(draft.pages)}"
+    yield from ("", *draft.notes, "") if draft.notes else ("",)
+
+
+def _refuse_to_replace(path: Path, force: bool) -> None:
+    if path.exists() and not force:
+        raise UserError(f"{path} exists. Choose another name, or add --force to replace it.")
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        write_atomically(path, text.encode())
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _say(message: str) -> None:
+    click.echo(printable(message), err=True)

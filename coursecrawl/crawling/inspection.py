@@ -27,6 +27,7 @@ from coursecrawl.extract.urls import resolve
 from coursecrawl.home import Home
 from coursecrawl.items import Raw
 from coursecrawl.rules.loading import RuleFile
+from coursecrawl.rules.model import Rule
 from coursecrawl.settings import DOWNLOAD_MAXSIZE
 from coursecrawl.store.connection import open_database
 from coursecrawl.store.models import Site
@@ -42,6 +43,8 @@ _LISTING = "This is a listing: its links are followed, and it gives no resource 
 class Inspection:
     page: str
     """As the user gave it."""
+    url: str | None = None
+    """Of a resource's page, after redirects."""
     error: str | None = None
     note: str | None = None
     """Why the page gives no resource."""
@@ -83,6 +86,22 @@ def read_saved_page(name: str, url: str) -> Response:
     return kind(url, body=content)
 
 
+def saved_document(name: str, rule: Rule) -> tuple[Response, Document]:
+    """A saved page, at the address that it declares if that is the site's, and otherwise at the first start URL."""
+    addresses = Addresses(rule)
+    response = read_saved_page(name, addresses.home_url)
+    document = document_of(response, rule)
+    assert document is not None
+    if (declared := declared_address(document)) and addresses.owns(declared):
+        document = HtmlPage(declared, document.source, document.encoding)
+    return response, document
+
+
+def declared_address(document: Document) -> str | None:
+    canonical = document.tree.css_first("link[rel=canonical][href]") if isinstance(document, HtmlPage) else None
+    return document.absolute(canonical.attrs.get("href") or "") if canonical else None
+
+
 class _Inspector:
     def __init__(self, home: Home, rule_file: RuleFile) -> None:
         self._rule = rule_file.rule
@@ -91,22 +110,16 @@ class _Inspector:
         self._rows = RowSource(self._rule, self._addresses)
         self._normalizer = SiteNormalizer(rule_file, home)
         self._site_wide: Collection[str] = ()
-        if site := _stored_site(home, rule_file.site):
+        if site := stored_site(home, rule_file.site):
             self._site_wide = set(site.site_wide)
             self._normalizer.load_statistics(site)
 
     async def of_file(self, name: str) -> Inspection:
         """A saved page has no address, so it is a listing if it has rows, and otherwise a resource's page."""
-        response = read_saved_page(name, self._addresses.home_url)
         try:
-            document = document_of(response, self._rule)
+            response, document = saved_document(name, self._rule)
         except NotFetched as error:
             return Inspection(name, error=f"{error}.")
-        assert document is not None
-        canonical = document.tree.css_first("link[rel=canonical][href]") if isinstance(document, HtmlPage) else None
-        declared = document.absolute(canonical.attrs.get("href") or "") if canonical else None
-        if declared and self._addresses.owns(declared):
-            document = HtmlPage(declared, document.source, document.encoding)
         is_detail = self._rule.fields and isinstance(document, HtmlPage) and not document.is_data
         if self._rule.feeds:
             is_listing = not is_detail
@@ -166,6 +179,7 @@ class _Inspector:
     async def _resource_page(self, inspection: Inspection, document: Document, fetch: Fetch) -> Inspection:
         reading = await self._extractor.read(document, fetch, None, self._site_wide)
         raw = inspection.raw = cleaned(reading.raw)
+        inspection.url = document.url
         inspection.links = self._sorted_links(document) | ({"further": reading.fetched} if reading.fetched else {})
         inspection.empty = [name for name in self._rule.fields if name not in raw]
         if "title" not in raw:
@@ -197,7 +211,7 @@ class _Inspector:
         return {str(heading): links[heading] for heading in order if heading in links}
 
 
-def _stored_site(home: Home, name: str) -> Site | None:
+def stored_site(home: Home, name: str) -> Site | None:
     if not (home.database_url or home.sqlite_file.exists()):
         return None
     open_database(home)

@@ -1,20 +1,41 @@
 """A rule in the making, and its text as a person would have written it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, count
 from typing import Any
+from urllib.parse import urlsplit
 
 import yaml
 
+from coursecrawl.extract.cleaning import cleaned
+from coursecrawl.extract.metadata import read_metadata
+from coursecrawl.extract.page import HtmlPage
+from coursecrawl.extract.resource import ResourceExtractor
+from coursecrawl.extract.scopes import Document
 from coursecrawl.home import Home
 from coursecrawl.items import Raw
+from coursecrawl.rules.finding import available_rules
 from coursecrawl.rules.loading import validate_rule
 from coursecrawl.rules.model import Rule
 from coursecrawl.text import one_line, printable
 from coursecrawl.yamlfile import parse_yaml
 
-_ORDER = ("extends", "name", "start_urls", "feeds", "language", "links", "paging", "rows", "continues", "fields")
+_ORDER = (
+    "extends",
+    "name",
+    "start_urls",
+    "feeds",
+    "hosts",
+    "language",
+    "links",
+    "paging",
+    "rows",
+    "continues",
+    "fields",
+)
+_IN_ANY_HOST = ("www", "com", "edu", "gov", "net", "org", "ac", "co")
 _LINE_WIDTH = 110
 _PLAIN = re.compile(r"[\w./][\w ./()>=+~-]*(?<! )")
 
@@ -38,6 +59,20 @@ class Draft:
         """Read back from the text, so that what is tried is what is written."""
         return validate_rule("draft", parse_yaml(self.text(), "the draft"), home).rule
 
+    def try_on(self, pages: Iterable[Document], home: Home, listing: HtmlPage | None = None) -> None:
+        # As in a crawl, what the listing declares too describes the site.
+        site_wide = {value for values in read_metadata(listing).values() for value in values} if listing else ()
+        extractor = ResourceExtractor(self.rule(home))
+        self.pages = [(page.url, cleaned(extractor.read_page(page, None, site_wide))) for page in pages]
+
+    def site_name(self, home: Home) -> str:
+        """A short name that no rule has yet."""
+        host = urlsplit(self.rule(home).starts[0].url).hostname or ""
+        words = [word for word in host.split(".")[:-1] if word not in _IN_ANY_HOST and not word.isdecimal()]
+        name = re.sub(r"[^a-z0-9]+", "-", "-".join(words))[:40].strip("-") or "site"
+        taken = {known.lower() for known in available_rules(home)}
+        return next(each for each in chain([name], (f"{name}-{n}" for n in count(2))) if each not in taken)
+
     def _comment(self, path: str, indent: str) -> list[str]:
         return [f"{indent}# {one_line(printable(line))}" for line in self.comments.get(path, "").splitlines()]
 
@@ -54,10 +89,10 @@ class Draft:
                     first, *others = self._lines(example, "examples.", "    ")
                     yield from (f"  - {first.lstrip()}", *others)
             else:
-                yield from entry_lines(key, value, indent)
+                yield from _entry_lines(key, value, indent)
 
 
-def entry_lines(key: str, value: Any, indent: str) -> list[str]:
+def _entry_lines(key: str, value: Any, indent: str) -> list[str]:
     line = f"{indent}{inline(key)}: {inline(value)}"
     if isinstance(value, list) and len(value) > 1 and len(line) > _LINE_WIDTH:
         return [f"{indent}{inline(key)}:", *(f"{indent}  - {inline(each)}" for each in value)]

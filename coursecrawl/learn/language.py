@@ -14,7 +14,10 @@ _VIETNAMESE = re.compile("(?i)[ăđơư\u1ea0-\u1ef9\u031b\u0323]")
 
 def guess_language(documents: Iterable[Document]) -> str:
     """By the text, since a site's template often declares the language of whoever made it."""
-    text = "".join(next(iter(scope_of(document).whole()))[0][:20_000] for document in documents)
+    return language_of("".join(next(iter(scope_of(document).whole()))[0][:20_000] for document in documents))
+
+
+def language_of(text: str) -> str:
     if len(_HAN.findall(text)) > 0.1 * len(text):
         return "zh-Hant" if len(_TRADITIONAL.findall(text)) > len(_SIMPLIFIED.findall(text)) else "zh"
     return "vi" if len(_VIETNAMESE.findall(text)) > 0.02 * len(text) else "en"

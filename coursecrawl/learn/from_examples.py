@@ -1,0 +1,166 @@
+"""A rule from a few pages and the values that are wanted from them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from coursecrawl.crawling.addresses import Addresses
+from coursecrawl.crawling.errors import NotFetched
+from coursecrawl.crawling.inspection import declared_address, is_address, saved_document
+from coursecrawl.errors import UserError
+from coursecrawl.extract.page import HtmlPage
+from coursecrawl.extract.resource import ResourceExtractor
+from coursecrawl.extract.scopes import Document
+from coursecrawl.home import Home
+from coursecrawl.learn.draft import Draft, one_or_more
+from coursecrawl.learn.examples import Value, agrees, shown
+from coursecrawl.learn.fields.learning import learn_field
+from coursecrawl.learn.from_listing import SAMPLES, read_samples
+from coursecrawl.learn.guessing import guess_continuation
+from coursecrawl.learn.language import guess_language
+from coursecrawl.learn.listing import links_of
+from coursecrawl.learn.patterns import item_patterns, matches
+from coursecrawl.learn.reading import Progress, Reader, bare_rule, typed_url, with_reader
+from coursecrawl.learn.survey import describe_listing, survey_listing
+from coursecrawl.rules.examples import Example
+from coursecrawl.rules.fields import KNOWN_FIELDS
+from coursecrawl.rules.model import Rule
+
+PLACEHOLDER = "https://site.example/"
+_HEADING = "Learned by `coursecrawl learn` from the examples at the end. Edit it freely."
+
+
+def learn_from_examples(
+    home: Home, examples: Sequence[Example], listing: str | None, mirror: str | None, progress: Progress
+) -> Draft:
+    if listing and not all(is_address(example.page) for example in examples):
+        raise UserError("With --listing, give every example as a URL: the links are learned from their addresses.")
+    listing = listing or next((each.page for each in examples if is_address(each.page) and not each.values), None)
+    valued = [example for example in examples if example.values]
+    urls = {example.page: typed_url(example.page) for example in valued if is_address(example.page)}
+    starts = [*([typed_url(listing)] if listing else []), *urls.values()]
+    draft = Draft(comments={"": _HEADING})
+    files = [example.page for example in examples if not is_address(example.page)]
+    saved = read_saved(files, bare_rule(starts or [PLACEHOLDER], home))
+    if not starts:
+        declared = [url for page in saved.values() if (url := declared_address(page))]
+        _describe_addresses(draft, declared if len(set(declared)) == len(saved) else [])
+        saved = read_saved(files, draft.rule(home)) if declared else saved
+        return _with_fields(draft, valued, saved, home)
+
+    async def job(reader: Reader) -> Draft:
+        pages = saved | {page: await reader.required(url) for page, url in urls.items()}
+        addresses = [pages[page].url for page in urls]
+        first = await reader.required(starts[0]) if listing else None
+        if isinstance(first, HtmlPage):
+            survey = await survey_listing(reader, first, addresses)
+            describe_listing(draft, survey, addresses)
+            survey.items = [link for link in survey.items if link.url not in addresses]
+            further: dict[str, Document] = {each.page.url: each.page for each in await read_samples(reader, survey)}
+        elif first:
+            raise UserError(f"{listing} is no HTML page. Give a listing that links to the examples.")
+        else:
+            item = _describe_addresses(draft, addresses)
+            further = await reader.some(_linked(list(pages.values()), item, reader.addresses), SAMPLES)
+        if hosts := sorted({url.split("/")[2] for url in addresses if not Addresses(draft.rule(home)).owns(url)}):
+            draft.keys["hosts"] = hosts
+        return _with_fields(draft, valued, pages | further, home, first)
+
+    return with_reader(home, bare_rule(starts, home), job, mirror, progress)
+
+
+def read_saved(files: Sequence[str], rule: Rule) -> dict[str, Document]:
+    pages = {}
+    for file in files:
+        try:
+            pages[file] = saved_document(file, rule)[1]
+        except NotFetched as error:
+            raise UserError(f"{file} {error}.") from None
+    return pages
+
+
+def _linked(pages: Sequence[Document], item: Sequence[str], addresses: Addresses) -> list[str]:
+    own = {page.url for page in pages}
+    links = (link for page in pages if isinstance(page, HtmlPage) for link in links_of(page, addresses))
+    return [link.url for link in links if link.url not in own and not link.is_file and matches(item, link.url)]
+
+
+def _describe_addresses(draft: Draft, urls: Sequence[str]) -> list[str]:
+    item = item_patterns(urls) or [r"/(?P<id>\d+)\.html$"]
+    draft.keys["start_urls"] = ["/".join(urls[0].split("/")[:3]) + "/" if urls else PLACEHOLDER]
+    draft.keys["links"] = {"item": one_or_more(item)}
+    draft.comments["start_urls"] = "Replace this with the address of the listing."
+    if urls:
+        draft.notes.append("No listing was given, so the crawl starts at the home page. --listing URL learns one.")
+    else:
+        draft.comments["links.item"] = "Replace this with a regex that fits the addresses of the resources' pages."
+        draft.notes.append("The saved pages do not say where they are from. Fill in start_urls and links.item.")
+    return item
+
+
+def _with_fields(
+    draft: Draft, examples: Sequence[Example], pages: dict[str, Document], home: Home, listing: HtmlPage | None = None
+) -> Draft:
+    """`pages` are the examples' own, by their names, and further ones."""
+    documents = [pages[example.page] for example in examples]
+    others = [page for page in pages.values() if page not in documents]
+    draft.keys["language"] = guess_language(pages.values())
+    draft.keys["continues"] = guess_continuation(page for page in pages.values() if isinstance(page, HtmlPage))
+    fields: dict[str, Any] = draft.keys.setdefault("fields", {})
+    unaided = [ResourceExtractor(draft.rule(home)).read_page(page) for page in documents]
+    nearest: dict[tuple[str, int], str] = {}
+    for name in dict.fromkeys(name for example in examples for name in example.values):
+        given = [index for index, example in enumerate(examples) if name in example.values]
+        pairs: list[tuple[Document, Value]] = [(documents[index], examples[index].values[name]) for index in given]
+        is_declared = name in KNOWN_FIELDS and all(
+            agrees(name, value, unaided[index].get(name), page.url)
+            for index, (page, value) in zip(given, pairs, strict=True)
+        )
+        # The page's main text has no one selector, and is what a rule gives anyway.
+        if is_declared and name in ("description", "body"):
+            continue
+        learned = learn_field(name, pairs, others)
+        if learned.finders and not (is_declared and learned.missed):
+            fields[name] = one_or_more(learned.finders)
+        nearest |= {(name, given[index]): text for index, text in learned.missed}
+    draft.try_on([*documents, *others], home, listing)
+    draft.pages = [
+        (name, raw) for name, (_, raw) in zip(_names([*documents, *others], pages), draft.pages, strict=True)
+    ]
+    _keep_examples(draft, examples, documents, nearest)
+    return draft
+
+
+def _names(documents: Sequence[Document], pages: dict[str, Document]) -> list[str]:
+    names = {id(page): name for name, page in pages.items()}
+    return [names[id(document)] for document in documents]
+
+
+def _keep_examples(
+    draft: Draft, examples: Sequence[Example], documents: Sequence[Document], nearest: dict[tuple[str, int], str]
+) -> None:
+    """Only values that the rule gives stay with it, so that `check` fails when the site changes and not before."""
+    kept = []
+    for index, (example, document) in enumerate(zip(examples, documents, strict=True)):
+        raw, values = draft.pages[index][1], {}
+        for name, wanted in example.values.items():
+            if agrees(name, wanted, raw.get(name), document.url):
+                values[name] = wanted
+                continue
+            outcome = "is not right on every page" if name in draft.keys["fields"] else "could not be learned"
+            text = nearest.get((name, index)) or raw.get(name)
+            hint = f"The nearest text is {shown(text)}." if text else "Nothing on the page is like it."
+            draft.notes.append(f"{name} {outcome}: {shown(wanted)} was wanted from {example.page}. {hint}")
+        if values:
+            kept.append({"page": example.page, "values": values})
+    if not kept:
+        raise UserError("\n".join(["No field could be learned.", *draft.notes[-10:]]))
+    draft.keys["examples"] = kept
+    draft.comments["examples"] = "`coursecrawl check` reads these again, and tells when the site has changed."
+
+
+def name_files_from(draft: Draft, folder: Path) -> None:
+    """Saved pages in or below the rule's own folder can then move with it."""
+    for example in draft.keys.get("examples", ()):
+        if not is_address(example["page"]) and Path(example["page"]).is_relative_to(folder):
+            example["page"] = Path(example["page"]).relative_to(folder).as_posix()

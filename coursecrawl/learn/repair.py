@@ -1,0 +1,107 @@
+"""New selectors after a redesign, learned from the values that the pages gave before it."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from coursecrawl.crawling.inspection import is_address, stored_site
+from coursecrawl.errors import UserError
+from coursecrawl.extract.resource import Fetch, ResourceExtractor, fetch_nothing
+from coursecrawl.extract.scopes import Document
+from coursecrawl.home import Home
+from coursecrawl.learn.draft import one_or_more
+from coursecrawl.learn.editing import with_field
+from coursecrawl.learn.examples import agrees, located, shown
+from coursecrawl.learn.fields.learning import learn_field
+from coursecrawl.learn.from_examples import read_saved
+from coursecrawl.learn.reading import Progress, Reader, typed_url, with_reader
+from coursecrawl.rules.examples import Example
+from coursecrawl.rules.loading import RuleFile, validate_rule
+from coursecrawl.rules.model import Rule
+from coursecrawl.store.models import Resource
+from coursecrawl.yamlfile import parse_yaml
+
+PAGES = 8
+LEARNED_FROM = 5
+STORED_CONSIDERED = 500
+
+Evidence = Sequence[tuple[Document, Example]]
+
+
+class Repair(NamedTuple):
+    text: str
+    notes: list[str]
+    unmended: list[str]
+
+
+def repair_rule(home: Home, rule_file: RuleFile, mirror: str | None, progress: Progress) -> Repair:
+    rule, folder = rule_file.rule, Path(rule_file.document.name).parent
+    known = {example.page: example for example in _stored_examples(home, rule_file)}
+    known = {typed_url(each.page): each for each in rule.examples if is_address(each.page) and each.values} | known
+
+    async def job(reader: Reader) -> Repair:
+        pages = await reader.some(known, PAGES)
+        if not pages:
+            raise UserError(f"None of the pages of {rule_file.site} could be read. If they have moved, learn it anew.")
+        evidence = [(page, known[url]) for url, page in pages.items()]
+        return await _repaired(home, rule_file, evidence, reader.client.fetch_part)
+
+    if known:
+        return with_reader(home, rule, job, mirror, progress)
+    saved = {located(example.page, folder): example for example in rule.examples if example.values}
+    if not saved:
+        raise UserError(f"{rule_file.site} has no stored resources and no examples to learn from. Learn it anew.")
+    evidence = [(page, saved[file]) for file, page in read_saved(list(saved), rule).items()]
+    return asyncio.run(_repaired(home, rule_file, evidence, fetch_nothing))
+
+
+def _stored_examples(home: Home, rule_file: RuleFile) -> list[Example]:
+    """The fullest first: those that were read since the redesign have lost values."""
+    site = stored_site(home, rule_file.site)
+    if site is None:
+        return []
+    resources = Resource.select(Resource.url, Resource.raw).where(Resource.site == site)
+    newest = resources.order_by(Resource.withheld, Resource.recency.desc(), Resource.id).limit(STORED_CONSIDERED)
+    examples = [
+        Example(page=resource.url, values={k: v for k, v in resource.raw.items() if k in rule_file.rule.fields and v})
+        for resource in newest
+    ]
+    return sorted((example for example in examples if example.values), key=lambda example: -len(example.values))
+
+
+async def _repaired(home: Home, rule_file: RuleFile, evidence: Evidence, fetch: Fetch) -> Repair:
+    text, notes, unmended = rule_file.document.text, [], []
+    rule = rule_file.rule
+    names = dict.fromkeys(name for _, example in evidence for name in example.values)
+    # Further pages are read only for a page that has a title, so that is mended first.
+    for name in sorted(names, key=lambda name: name != "title"):
+        having = [(page, example) for page, example in evidence if name in example.values]
+        before = await _right(rule, name, having, fetch)
+        # A page or two may simply have been edited.
+        if before > len(having) / 2:
+            continue
+        pairs = [(page, example.values[name]) for page, example in having[:LEARNED_FROM]]
+        learned = learn_field(name, pairs, [page for page, _ in evidence if page not in dict(pairs)])
+        if learned.finders:
+            proposed = with_field(text, name, one_or_more(learned.finders))
+            mended = validate_rule(rule_file.site, parse_yaml(proposed, rule_file.document.name), home).rule
+            if (after := await _right(mended, name, having, fetch)) > max(before, len(having) / 2):
+                text, rule = proposed, mended
+                notes.append(f"{name} was right on {before} of {len(having)} pages, and would be on {after}.")
+                continue
+        index, nearest = next(iter(learned.missed), (0, ""))
+        hint = f" The nearest text is {shown(nearest)}." if nearest else ""
+        notes.append(f"{name} could not be learned: {having[index][1].page} had {shown(pairs[index][1])}.{hint}")
+        unmended.append(name)
+    return Repair(text, notes, unmended)
+
+
+async def _right(rule: Rule, name: str, evidence: Evidence, fetch: Fetch) -> int:
+    """On how many pages the rule gives the value that is known."""
+    needs_more = any(finder.via for finder in rule.fields.get(name, ())) or name in ("description", "body", "downloads")
+    extractor, right = ResourceExtractor(rule), 0
+    for page, example in evidence:
+        reading = await extractor.read(page, fetch if needs_more else fetch_nothing)
+        right += agrees(name, example.values[name], reading.raw.get(name), page.url)
+    return right
