@@ -24,7 +24,7 @@ from coursecrawl.home import Home
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.bulk import insert_rows
 from coursecrawl.store.connection import open_database, writing
-from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.models import Resource, Site, database
 from coursecrawl.store.search.indexing import Indexed, index_resources
 
 DAY = 24 * 3600
@@ -80,6 +80,8 @@ def large_home(path: Path, resources: int = 200_000) -> Home:
     open_database(home)
     if not Resource.select().exists():
         fill_database(resources)
+        if home.database_url:
+            database.execute_sql("VACUUM ANALYZE")
     return home
 
 

@@ -1,6 +1,6 @@
-"""Time of a search with its counts: python benchmarks/search.py FOLDER [RESOURCES] [POSTGRESQL_URL]
+"""Time of a search with its counts: python benchmarks/search.py FOLDER [RESOURCES]
 
-The home in FOLDER, or the PostgreSQL database, is filled on the first run and used again by later ones. Times are
+The home in FOLDER, or COURSECRAWL_DATABASE_URL, is filled on the first run and used again by later ones. Times are
 wall-clock, each query's best of three, and include reading the typed text. A process remembers who has a common
 phrase, so two rows show the cost of learning that: a stream of searches by Zipf's law, each run once from an empty
 memory; and every search with the memory emptied first.
@@ -14,13 +14,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from homes import COMMONEST, WORDS, fill_database, sample_text, vocabulary
-from playhouse.db_url import connect
+from homes import COMMONEST, WORDS, large_home, sample_text, vocabulary
 
-from coursecrawl.home import Home
 from coursecrawl.publish.selection import select_feed
-from coursecrawl.store.connection import _migrate, is_sqlite, open_database, writing
-from coursecrawl.store.models import Resource, database
+from coursecrawl.store.connection import writing
 from coursecrawl.store.query import Query
 from coursecrawl.store.search.holders import remembered
 from coursecrawl.store.search.indexing import Indexed, index_resources
@@ -86,18 +83,8 @@ def measure_indexing() -> None:
         transaction.rollback()
 
 
-def main(folder: str, resources: str = "200000", url: str | None = None) -> None:
-    home = Home(Path(folder).resolve())
-    home.create()
-    if url:
-        database.initialize(connect(url))
-        _migrate(home)
-    else:
-        open_database(home)
-    if not Resource.select().exists():
-        fill_database(int(resources))
-        if not is_sqlite():
-            database.execute_sql("VACUUM ANALYZE")
+def main(folder: str, resources: str = "200000") -> None:
+    home = large_home(Path(folder), int(resources))
     print(f"first search of a process: {milliseconds(lambda: search(Query()), 1):.0f} ms")
     print(f"{'ms':24}    n  median     p95     max")
     everything: list[Typed] = []

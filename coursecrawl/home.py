@@ -16,11 +16,13 @@ DEFAULT_BASE_URL = f"http://127.0.0.1:{DEFAULT_PORT}/"
 @dataclass(frozen=True)
 class Home:
     path: Path
-    database_url: str | None = None
+    database_url: str | None = field(default=None, repr=False)
     base_url: str | None = None
     """Where public/ is published, with a trailing slash."""
     alert_urls: tuple[str, ...] = field(default=(), repr=False)
     """Apprise URLs for the operator's alerts."""
+    snapshot: Path | None = None
+    """For a job on a node, the folder with its copy of the rules, dictionaries and topics."""
 
     @classmethod
     def locate(cls, setting: Callable[[str], str | None] = lambda name: None) -> "Home":
@@ -51,15 +53,15 @@ class Home:
 
     @property
     def site_rules(self) -> Path:
-        return self.path / "site_rules"
+        return (self.snapshot or self.path) / "site_rules"
 
     @property
     def dictionaries(self) -> Path:
-        return self.path / "dictionaries"
+        return (self.snapshot or self.path) / "dictionaries"
 
     @property
     def topics(self) -> Path:
-        return self.path / "topics"
+        return (self.snapshot or self.path) / "topics"
 
     @property
     def public(self) -> Path:

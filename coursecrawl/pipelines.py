@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 from itemadapter import ItemAdapter
-from peewee import DatabaseError
+from peewee import PeeweeException
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
@@ -58,11 +58,12 @@ class FeedPipeline(_SitePipeline):
     def close_spider(self) -> None:
         # Scrapy closes pipelines in no set order, and feeds may only show what has been judged.
         conclude(self.run)
-        if not self.run.can_write:
+        # A node's finds are published by the machine that handed it the job.
+        if not self.run.can_write or self.run.home.snapshot:
             return
         try:
             report = publish(self.run.home)
-        except (OSError, DatabaseError, UserError) as error:
+        except (OSError, PeeweeException, UserError) as error:
             fail_afterwards(self.run, f"the feeds could not be written. {error}")
             return
         self.spider.closing_notes.append(

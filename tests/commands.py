@@ -6,6 +6,7 @@ import os
 import socket
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -88,4 +89,12 @@ def start_crawl(site="demo", settings=(), prepare=None, **arguments):
 def crawl(site="demo", code=0, **options):
     result = start_crawl(site, **options).wait()
     assert result.code == code, result.err
+    return result
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
     return result

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 from kejian import Kejian
+from postgresql import scratch_postgresql
 from servers import Mailbox, Server
 
 from coursecrawl.home import Home
@@ -15,14 +16,45 @@ settings.load_profile("seeded")
 providers._get_local_constants = providers.Constants
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--database", choices=("sqlite", "postgresql"), default="sqlite", help="what the homes of tests use"
+    )
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _failed_if_skipped((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _failed_if_skipped((yield), collector.config)
+
+
+def _failed_if_skipped(report, config):
+    if report.skipped and config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"--no-skips: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    """Makes an empty database on a scratch cluster, and returns its URL."""
+    with scratch_postgresql() as new_database:
+        yield new_database
+
+
 @pytest.fixture
-def make_home(tmp_path, monkeypatch):
+def make_home(tmp_path, monkeypatch, request):
     """Makes an empty home the current one, for this process and for commands."""
 
-    def make(name):
-        home = Home(tmp_path / name)
+    def make(name, kind=None):
+        kind = kind or ("sqlite" if "sqlite_home" in request.fixturenames else request.config.getoption("--database"))
+        home = Home(tmp_path / name, request.getfixturevalue("postgresql")() if kind == "postgresql" else None)
         home.create()
-        for variable, value in home.environment().items():
+        for variable, value in (home.environment() | {"COURSECRAWL_NODES": ""}).items():
             monkeypatch.setenv(variable, value)
         open_database(home)
         return home
@@ -31,13 +63,25 @@ def make_home(tmp_path, monkeypatch):
     close_database()
 
 
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_kind(request):
+    return request.param
+
+
 @pytest.fixture
-def home(make_home):
-    return make_home("home")
+def home(make_home, request):
+    return make_home("home", request.getfixturevalue("database_kind") if "any_home" in request.fixturenames else None)
+
+
+@pytest.fixture
+def any_home(database_kind, home):
+    """The home, with the test run once on each kind of database."""
+    return home
 
 
 @pytest.fixture
 def sqlite_home(home):
+    """The home, on SQLite whatever --database says."""
     return home
 
 

@@ -29,6 +29,10 @@ COMMANDS = {
     "accept": ("status", "Take a site as it is now, with what was held back."),
     "reject": ("status", "Keep what was held back out of the feeds."),
     "classify": ("classify", "Show the grades and subjects of titles, and why."),
+    "schedule": ("schedule", "Crawl sites when they are due, here or on scrapyd nodes."),
+    "backup": ("backup", "Write the home into one file, while crawls go on."),
+    "restore": ("backup", "Fill an empty home from a backup."),
+    "copy-to": ("backup", "Copy the SQLite database into PostgreSQL."),
     "serve": ("serve", "Run the web app."),
     "user": ("serve", "Add an account to the web app, or reset its password."),
 }

@@ -2,6 +2,7 @@
 
 import click
 
+from coursecrawl.cli.schedule import make_scheduler, worker_options
 from coursecrawl.home import DEFAULT_PORT, Home
 from coursecrawl.i18n import SOURCE_LANGUAGE, translator
 from coursecrawl.store.accounts import add_account, find_account, set_password, set_role
@@ -14,11 +15,14 @@ from coursecrawl.store.connection import open_database
 @click.option(
     "--proxy", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="Whose X-Forwarded headers count."
 )
-def serve(port: int, host: str, proxy: str) -> None:
+@click.option("--schedule", "schedules", is_flag=True, help="Also crawl each site when it is due.")
+@worker_options
+def serve(port: int, host: str, proxy: str, schedules: bool, nodes: tuple[str, ...], jobs: int) -> None:
     """Run the web app: the feeds, search, and the operator's pages under /admin/."""
     from coursecrawl.web.server import run_server
 
-    run_server(Home.locate(), host, port, proxy)
+    home = Home.locate()
+    run_server(home, host, port, proxy, make_scheduler(home, nodes, jobs) if schedules else None)
 
 
 @click.command()

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from dataclasses import asdict
 
-from peewee import DatabaseError
+from peewee import PeeweeException
 
 from coursecrawl.crawling import health
 from coursecrawl.crawling.addresses import Role
@@ -36,7 +36,7 @@ def conclude(run: CrawlRun) -> None:
         if run.can_write:
             with writing():
                 _settle(run)
-    except DatabaseError as error:
+    except PeeweeException as error:
         run.stop_writing(error)
     if not run.can_write:
         run.record.outcome, run.record.cause = Outcome.FAILED, run.fatal
@@ -54,6 +54,7 @@ def _settle(run: CrawlRun) -> None:
     record.outcome, record.cause = _verdict(run)
     record.finished = now
     del run.tally.counts["waiting"]
+    run.tally.counts["at_limit"] = int(run.visits.is_over_limit)
     run.tally.counts["skipped"] = sum(
         p.productive and p.role in _RESOURCES and not p.queued for p in run.frontier.pages.values()
     )

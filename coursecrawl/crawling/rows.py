@@ -11,6 +11,7 @@ from coursecrawl.crawling.addresses import Addresses, Role, Target, without_frag
 from coursecrawl.crawling.errors import NotFetched
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.pages import Page
+from coursecrawl.extract.cleaning import cleaned
 from coursecrawl.extract.rows import Row, RowReader
 from coursecrawl.extract.scopes import Document
 from coursecrawl.items import Raw
@@ -18,7 +19,7 @@ from coursecrawl.normalize.formats import read_format
 from coursecrawl.normalize.normalizer import is_relative_date
 from coursecrawl.rules.fields import KNOWN_FIELDS
 from coursecrawl.rules.model import Rule
-from coursecrawl.text import key_of
+from coursecrawl.text import key_of, printable
 
 
 class RowSource:
@@ -59,6 +60,7 @@ class RowSource:
             raise NotFetched(str(error)) from None
 
     def _completed(self, row: Row) -> Row:
+        row = Row(cleaned(row.raw), row.link, row.guid and printable(row.guid))
         if not row.link:
             downloads = row.raw.get("downloads", ())
             return row._replace(guid=row.guid or next(iter(downloads), None) or row.raw.get("title"))

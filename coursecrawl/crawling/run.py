@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from contextlib import ExitStack, suppress
 
-from peewee import DatabaseError
+from peewee import PeeweeException
 from scrapy.crawler import Crawler
 
 from coursecrawl.crawling import health
@@ -54,7 +54,7 @@ class CrawlRun:
             try:
                 with writing():
                     self.seeds = self._begin(full)
-            except DatabaseError as error:
+            except PeeweeException as error:
                 raise UserError(_cannot_write(error)) from None
             self.release_lock = stack.pop_all().close
 
@@ -131,10 +131,10 @@ class CrawlRun:
             with writing():
                 self._count(store_finds(self.site, finds, self.frontier.now))
                 self._save_progress()
-        except DatabaseError as error:
+        except PeeweeException as error:
             self.stop_writing(error)
 
-    def stop_writing(self, error: DatabaseError) -> None:
+    def stop_writing(self, error: PeeweeException) -> None:
         """Memory now holds pages as done whose resources are lost, so nothing more may be saved."""
         self.can_write = False
         self.fatal = _cannot_write(error)
@@ -200,12 +200,12 @@ def open_run(home: Home, crawler: Crawler, site: str, full: bool, mirror: str | 
     except SiteBusy:
         raise
     except UserError as error:
-        with suppress(UserError, DatabaseError):
+        with suppress(UserError, PeeweeException):
             open_database(home)
             if not mirror and (known := Site.get_or_none(Site.name == site)):
                 alert_on_change(home, known, record_refusal(known, str(error)))
         raise
 
 
-def _cannot_write(error: DatabaseError) -> str:
+def _cannot_write(error: PeeweeException) -> str:
     return f"cannot write to the database: {error}. Once that is mended, the next crawl goes on from here."

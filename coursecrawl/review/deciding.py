@@ -19,6 +19,7 @@ from coursecrawl.store.models import Site
 from coursecrawl.store.renormalizing import Move, renormalize
 from coursecrawl.store.site_normalizer import SiteNormalizer
 from coursecrawl.store.sites import normalizer_for_site, rule_source
+from coursecrawl.store.snapshots import renew_snapshot
 from coursecrawl.text import one_line, printable
 from coursecrawl.yamlfile import Document
 
@@ -56,6 +57,7 @@ def decide(home: Home, site_name: str, name: str, raw: str, value: str) -> Decid
             write_atomically(decided.file.resolve(), document.text.encode())
         except OSError as error:
             raise UserError(f"Cannot write {decided.file}: {error.strerror}.") from None
+        renew_snapshot(home)
         for site in sites:
             try:
                 decided.moves += renormalize(site, normalizer_for_site(site, home))

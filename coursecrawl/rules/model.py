@@ -15,6 +15,7 @@ from coursecrawl.rules.fields import Css, Fields, Link
 from coursecrawl.rules.locales import LOCALES, Language, SchoolSystem
 from coursecrawl.rules.login import Login
 from coursecrawl.rules.patterns import Pattern
+from coursecrawl.rules.schedules import valid_schedule
 from coursecrawl.rules.sources import Paging, Rows, Start
 from coursecrawl.text import did_you_mean
 
@@ -164,6 +165,8 @@ class Rule(Part):
     javascript: Annotated[JavaScript | None, BeforeValidator(_none_if_false)] = None
     attachments: Annotated[Attachments | None, BeforeValidator(_none_if_false)] = None
     topic: Topic | None = None
+    schedule: Annotated[str, AfterValidator(valid_schedule)] = "1d"
+    """How often `coursecrawl schedule` crawls it: an interval such as 6h, or a cron line."""
     examples: list[Example] = []
     """What the rule was learned from. `coursecrawl check` tells when it no longer holds."""
     crawl: Crawl = Field(default_factory=lambda: Crawl.model_validate({}))

@@ -4,9 +4,10 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
+from importlib.resources import files
 from typing import Any, Self
 
-from peewee import DatabaseError
+from peewee import PeeweeException
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, IgnoreRequest
@@ -15,6 +16,7 @@ from scrapy.spiders import CrawlSpider, Rule
 from scrapy.utils.asyncio import create_looping_call
 from twisted.python.failure import Failure
 
+from coursecrawl import __version__
 from coursecrawl.crawling.addresses import Role
 from coursecrawl.crawling.client import SiteClient
 from coursecrawl.crawling.frontier import Frontier, Urgency
@@ -25,8 +27,10 @@ from coursecrawl.crawling.run import CrawlRun, open_run
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.items import ResourceItem
+from coursecrawl.store.connection import open_database
 from coursecrawl.store.crawl_models import Outcome
 from coursecrawl.store.runs import alert_on_change
+from coursecrawl.store.snapshots import home_for_job
 from coursecrawl.text import did_you_mean
 
 SAVE_EVERY = 1.0
@@ -69,7 +73,12 @@ class GenericSpider(CrawlSpider):
             raise UserError("Say which site to crawl: scrapy crawl generic -a site=NAME")
         if (full := _SWITCH.get(str(kwargs.get("full", "")).lower())) is None:
             raise UserError(f"full={kwargs['full']} is not understood. Write full=1 to recheck every page.")
-        run = open_run(Home.locate(crawler.settings.get), crawler, kwargs["site"], full, kwargs.get("mirror"))
+        home = Home.locate(crawler.settings.get)
+        if "_job" in kwargs and home.database_url:
+            open_database(home)
+            home = home_for_job(home)
+        logger.debug("coursecrawl %s from %s", __version__, files("coursecrawl"))
+        run = open_run(home, crawler, kwargs["site"], full, kwargs.get("mirror"))
         rules = [
             Rule(QueuedLinks(run.frontier, role), "parse_page", follow=True, errback="page_failed", name=role)  # type: ignore[arg-type]
             for role in _ROLES
@@ -163,7 +172,7 @@ class GenericSpider(CrawlSpider):
         if self._ticker.running:
             self._ticker.stop()
         if not run.client.mirror:
-            with suppress(DatabaseError):
+            with suppress(PeeweeException):
                 alert_on_change(run.home, run.site, run.record)
         run.release_lock()
         progress.end(run.site.name)

@@ -16,12 +16,21 @@ def insert_rows(model: type[Model], rows: Sequence[Row], replacing: Sequence[str
         return
     names = list(rows[0])
     columns = _columns(model, names)
-    sql = f'INSERT INTO "{model._meta.table_name}" ({", ".join(columns)}) '
-    sql += f"VALUES ({', '.join([database.param] * len(names))})"
+    sql = _insert_sql(model._meta.table_name, columns)
     if replacing:
         updates = ", ".join(f"{column} = excluded.{column}" for column in columns)
         sql += f" ON CONFLICT ({', '.join(_columns(model, replacing))}) DO UPDATE SET {updates}"
     _execute(sql, model, names, rows)
+
+
+def insert_values(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Insert values that are already as the database holds them."""
+    with __exception_wrapper__:
+        database.cursor().executemany(_insert_sql(table, columns), rows)
+
+
+def _insert_sql(table: str, columns: Sequence[str]) -> str:
+    return f'INSERT INTO "{table}" ({", ".join(columns)}) VALUES ({", ".join([database.param] * len(columns))})'
 
 
 def update_rows(model: type[Model], rows: Sequence[Row]) -> None:

@@ -7,32 +7,78 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from peewee import DatabaseError, SqliteDatabase
+from peewee import Database, DatabaseError, ImproperlyConfigured, PostgresqlDatabase, SqliteDatabase
+from playhouse import db_url
 from playhouse.migrations import Migration, Runner
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.store import migrations
-from coursecrawl.store.locks import exclusive
+from coursecrawl.store.locks import exclusive_everywhere
 from coursecrawl.store.models import database
+from coursecrawl.text import key_of, one_line
 
 BUSY_SECONDS = 120
 
 
 def open_database(home: Home) -> None:
     """Point the models at the home's database, creating or upgrading it as needed."""
-    if database.obj is not None and database.obj.database == str(home.sqlite_file):
-        return
-    close_database()
-    pragmas = {"synchronous": "normal", "foreign_keys": 1, "cache_size": -32_000}
-    database.initialize(SqliteDatabase(str(home.sqlite_file), timeout=BUSY_SECONDS, pragmas=pragmas))
-    try:
-        _migrate(home)
-    except BaseException as error:
+    if database.obj is None or database.obj.address != (home.database_url or home.sqlite_file):
         close_database()
+        database.initialize(connect(home))
+
+
+def connect(home: Home) -> Database:
+    """The home's database, with its schema up to date."""
+    if home.database_url:
+        db, name = _postgresql(home.database_url), "at COURSECRAWL_DATABASE_URL"
+    else:
+        pragmas = {"synchronous": "normal", "foreign_keys": 1, "cache_size": -32_000}
+        db, name = SqliteDatabase(str(home.sqlite_file), timeout=BUSY_SECONDS, pragmas=pragmas), str(home.sqlite_file)
+    db.address = home.database_url or home.sqlite_file
+    try:
+        with using(db):
+            _migrate(home)
+    except BaseException as error:
+        db.close()
+        if isinstance(error, ImproperlyConfigured):
+            raise UserError(
+                'PostgreSQL needs its driver. In the coursecrawl folder, run: pip install ".[postgresql]"'
+            ) from None
         if isinstance(error, DatabaseError):
-            raise UserError(f"Cannot open the database {home.sqlite_file}: {error}.") from None
+            raise UserError(f"Cannot open the database {name}: {one_line(str(error))}") from None
         raise
+    return db
+
+
+def _postgresql(url: str) -> Database:
+    # The message does not repeat the URL, which may hold a password.
+    mistake = UserError(
+        "Write COURSECRAWL_DATABASE_URL as postgresql://USER:PASSWORD@HOST/DATABASE, or leave it unset."
+    )
+    try:
+        settings = db_url.parse(url, unquote_password=True, unquote_user=True)
+    except ValueError:
+        raise mistake from None
+    if url.partition(":")[0].lower() not in ("postgresql", "postgres") or not settings["database"]:
+        raise mistake
+    # The server then notices within a minute that a machine has died, and frees its locks.
+    options = (
+        "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3 -c tcp_user_timeout=60000"
+    )
+    settings["options"] = f"{options} {settings.get('options', '')}"
+    return PostgresqlDatabase(**{"connect_timeout": 10, "client_encoding": "utf8"} | settings, prefer_psycopg3=True)
+
+
+@contextmanager
+def using(db: Database) -> Iterator[None]:
+    """Point the models at another database for a while. Not for a process with threads."""
+    before = database.obj
+    database.initialize(db)
+    try:
+        yield
+    finally:
+        database.initialize(before)
 
 
 def close_database() -> None:
@@ -45,22 +91,29 @@ def is_sqlite() -> bool:
     return isinstance(database.obj, SqliteDatabase)
 
 
-def writing() -> AbstractContextManager[Any]:
-    """A transaction that may write. SQLite takes its lock at once, because it cannot wait for it after a read."""
-    return database.atomic("IMMEDIATE") if is_sqlite() else database.atomic()
-
-
 @contextmanager
-def reading() -> Iterator[None]:
-    """Several queries that see the same moment, whatever crawls write meanwhile."""
-    with database.atomic():
+def writing() -> Iterator[None]:
+    """A transaction that may write, and that has no other writer beside it, on either database."""
+    is_outermost = not database.in_transaction()
+    # SQLite takes its lock at once, because it cannot wait for it after a read.
+    with database.atomic("IMMEDIATE") if is_sqlite() else database.atomic():
+        if is_outermost and not is_sqlite():
+            database.execute_sql(f"SELECT pg_advisory_xact_lock({key_of('writing')})")
         yield
 
 
+def reading(db: Database = database) -> AbstractContextManager[Any]:
+    """Several queries that see the same moment, whatever crawls write meanwhile."""
+    is_own = not isinstance(getattr(db, "obj", db), SqliteDatabase) and not db.in_transaction()
+    transaction: AbstractContextManager[Any] = db.atomic("REPEATABLE READ") if is_own else db.atomic()
+    return transaction
+
+
 def run_ddl(db: Any, script: str) -> None:
-    """Run a migration's statements. `{serial}` stands for a self-numbering primary key."""
+    """Run a migration's statements. Names in braces stand for what the two databases spell differently."""
     on_sqlite = isinstance(db, SqliteDatabase)
     script = script.replace("{serial}", "INTEGER PRIMARY KEY" if on_sqlite else "SERIAL PRIMARY KEY")
+    script = script.replace("{bytes}", "BLOB" if on_sqlite else "BYTEA")
     for statement in script.replace("{without_rowid}", "WITHOUT ROWID" if on_sqlite else "").split(";"):
         db.execute_sql(statement)
 
@@ -87,7 +140,7 @@ def _migrate(home: Home) -> None:
             "Upgrade coursecrawl; the data is untouched."
         )
     if not all(migration.applied for migration in status):
-        with exclusive(home, "migrate"):
+        with exclusive_everywhere(home, "migrate"):
             if is_sqlite():
                 database.pragma("journal_mode", "wal")
             with writing():

@@ -8,7 +8,7 @@ from peewee import fn
 from coursecrawl.alerts import alert
 from coursecrawl.home import Home
 from coursecrawl.store.crawl_models import Change, Outcome, Run
-from coursecrawl.store.locks import Busy, exclusive
+from coursecrawl.store.locks import Busy, exclusive_everywhere
 from coursecrawl.store.models import Resource, Site, Withheld
 from coursecrawl.text import one_line
 
@@ -55,10 +55,12 @@ def site_statuses(home: Home) -> list[SiteStatus]:
 
 
 def _is_on(run: Run | None, site: Site, home: Home) -> bool:
-    if run is None or run.outcome != Outcome.RUNNING:
-        return False
+    return run is not None and run.outcome == Outcome.RUNNING and is_being_crawled(home, site.name)
+
+
+def is_being_crawled(home: Home, site: str) -> bool:
     try:
-        with exclusive(home, site_lock_name(site.name), wait=False):
+        with exclusive_everywhere(home, site_lock_name(site), patience=0):
             return False
     except Busy:
         return True

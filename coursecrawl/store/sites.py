@@ -6,9 +6,10 @@ from pathlib import Path
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
-from coursecrawl.rules.finding import available_rules
+from coursecrawl.rules.finding import available_rules, rules_in
 from coursecrawl.rules.loading import RuleFile, load_rule
-from coursecrawl.store.locks import Busy, exclusive
+from coursecrawl.store.crawl_models import Run
+from coursecrawl.store.locks import Busy, exclusive_everywhere
 from coursecrawl.store.models import Site
 from coursecrawl.store.runs import site_lock_name
 from coursecrawl.store.site_normalizer import SiteNormalizer
@@ -21,7 +22,8 @@ class SiteBusy(UserError):
 @contextmanager
 def site_lock(home: Home, name: str) -> Iterator[None]:
     try:
-        with exclusive(home, site_lock_name(name), wait=False):
+        # `status` and the schedule take the lock for an instant, to see whether it is free.
+        with exclusive_everywhere(home, site_lock_name(name), patience=0.5):
             yield
     except Busy:
         raise SiteBusy(f"{name} is being crawled already. Wait for that crawl to end.") from None
@@ -44,9 +46,17 @@ def find_or_adopt(rule_file: RuleFile, start_keys: Collection[int], home: Home) 
     site.name, site.title = rule_file.site, rule_file.title
     site.language, site.timezone = rule_file.rule.language, rule_file.rule.timezone
     site.school_system = rule_file.rule.school_system
-    by_name = available_rules(home).get(rule_file.site)
-    site.rule_file = None if str(by_name) == rule_file.document.name else rule_file.document.name
+    if home.snapshot is None:
+        by_name = available_rules(home).get(rule_file.site)
+        site.rule_file = None if str(by_name) == rule_file.document.name else rule_file.document.name
     return site
+
+
+def users_sites(home: Home) -> dict[str, str]:
+    """By name, the source of each rule in the home, and of any other by which a live site has been crawled."""
+    live = Site.select().where(Site.id.in_(Run.select(Run.site).where(~Run.mirrored)))
+    crawled = {site.name: source for site in live if (source := rule_source(site, home))}
+    return dict(sorted(({name: name for name in rules_in(home.site_rules)} | crawled).items()))
 
 
 def rule_source(site: Site, home: Home) -> str | None:

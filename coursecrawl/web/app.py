@@ -9,12 +9,14 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf.csrf import CSRFError, CSRFProtect
+from peewee import PeeweeException
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.store.locks import exclusive
+from coursecrawl.store.models import database
 from coursecrawl.web import accounts, admin, api, browse, feeds, files
 from coursecrawl.web.context import State, _, page, remember_language
 
@@ -52,6 +54,7 @@ def create_app(home: Home, proxy: str = "127.0.0.1") -> Flask:
     app.before_request(_refuse_nul)
     app.after_request(_add_headers)
     app.after_request(remember_language)
+    app.teardown_request(_drop_broken_connection)
     CSRFProtect(app)
     accounts.logins.init_app(app)
     for module in (browse, feeds, api, accounts, admin, files):
@@ -88,6 +91,12 @@ def _refuse_nul() -> None:
     """PostgreSQL cannot even compare it."""
     if "\0" in request.path or b"%00" in request.query_string:
         abort(400)
+
+
+def _drop_broken_connection(error: BaseException | None) -> None:
+    """Each thread keeps its connection, which a restart of PostgreSQL would leave broken for good."""
+    if isinstance(error, PeeweeException):
+        database.close()
 
 
 def _add_headers(response: Response) -> Response:

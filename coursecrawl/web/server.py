@@ -1,21 +1,27 @@
 """Running the web app on waitress."""
 
 import logging
+from threading import Event, Thread
 from typing import Any
 
 import click
+from peewee import PeeweeException
 from waitress.server import create_server
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.publish.publisher import publish
+from coursecrawl.scheduling.scheduler import Follower, Scheduler
 from coursecrawl.store.accounts import Account
 from coursecrawl.store.connection import open_database
+from coursecrawl.store.models import database
 from coursecrawl.store.query import Query
 from coursecrawl.store.search.results import search
 from coursecrawl.web.app import MAX_REQUEST_BYTES, create_app
 
 THREADS = 8
+FOLLOW_EVERY = 2
+RETRY_AFTER = 60
 
 
 def make_server(home: Home, host: str, port: int, proxy: str = "127.0.0.1") -> Any:
@@ -40,10 +46,33 @@ def make_server(home: Home, host: str, port: int, proxy: str = "127.0.0.1") -> A
         raise UserError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from None
 
 
-def run_server(home: Home, host: str, port: int, proxy: str = "127.0.0.1") -> None:
+def run_server(home: Home, host: str, port: int, proxy: str = "127.0.0.1", scheduler: Scheduler | None = None) -> None:
     server = make_server(home, host, port, proxy)
     port = getattr(server, "effective_port", None) or server.effective_listen[0][1]
     click.echo(f"Serving {home.path} at http://{host}:{port}/ (Ctrl-C ends it)", err=True)
     if not Account.select().where(Account.is_admin).exists():
         click.echo("/admin/ is closed until you run: coursecrawl user NAME --admin", err=True)
-    server.run()
+    stop = Event()
+    background = Thread(target=_work_in_background, args=(home, scheduler, stop))
+    background.start()
+    try:
+        server.run()
+    finally:
+        stop.set()
+        background.join()
+
+
+def _work_in_background(home: Home, scheduler: Scheduler | None, stop: Event) -> None:
+    """Run the schedule; or, where other machines may crawl, publish what they find."""
+    follower = Follower(home)
+    while (scheduler or home.database_url) and not stop.is_set():
+        try:
+            if scheduler:
+                scheduler.run(stop)
+            else:
+                follower.catch_up()
+        except (UserError, PeeweeException) as error:
+            click.echo(error, err=True)
+            database.close()
+            stop.wait(RETRY_AFTER)
+        stop.wait(FOLLOW_EVERY)

@@ -179,6 +179,7 @@ def test_a_newer_database_is_refused_and_left_alone(site, home):
 
 def test_a_file_that_is_no_database_gets_a_message(tmp_path, monkeypatch):
     monkeypatch.setenv("COURSECRAWL_HOME", str(tmp_path))
+    monkeypatch.delenv("COURSECRAWL_DATABASE_URL", raising=False)
     (tmp_path / "coursecrawl.db").write_text("not a database " * 20)
     assert "Cannot open the database" in coursecrawl("export", code=1).err
 

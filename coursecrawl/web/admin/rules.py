@@ -24,6 +24,7 @@ from coursecrawl.store.models import Site
 from coursecrawl.store.renormalizing import renormalize
 from coursecrawl.store.site_normalizer import SiteNormalizer
 from coursecrawl.store.sites import normalizer_for_site, rule_source
+from coursecrawl.store.snapshots import renew_snapshot
 from coursecrawl.web.context import _, home, page, wording
 from coursecrawl.yamlfile import parse_yaml
 
@@ -75,7 +76,15 @@ def editor(
     draft: Draft, error: UserError | None = None, previews: list[dict[str, Any]] | None = None, **more: Any
 ) -> Response:
     mistakes = [_placed(line, draft) for line in str(error).splitlines()] if error else []
-    context = {"draft": draft, "mistakes": mistakes, "previews": previews, "names": wording().names, "notes": []}
+    context = {
+        "draft": draft,
+        "mistakes": mistakes,
+        "previews": previews,
+        "names": wording().names,
+        "notes": [],
+        "listing": "",
+        "samples": [],
+    }
     return page("admin/rule.html", 400 if error else 200, **context | more)
 
 
@@ -146,6 +155,7 @@ def _save(draft: Draft) -> None:
                 draft.opened = present
                 raise UserError(_("The file has changed since you opened it. Saving again overwrites that change."))
         write_atomically(path.resolve(), draft.text.encode())
+    renew_snapshot(home())
 
 
 def _source(name: str) -> str:

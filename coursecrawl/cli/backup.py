@@ -1,0 +1,58 @@
+"""`coursecrawl backup`, `restore` and `copy-to`."""
+
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from coursecrawl.errors import UserError
+from coursecrawl.home import Home
+from coursecrawl.publish.publisher import publish
+from coursecrawl.store.backups import back_up, restore_backup
+from coursecrawl.store.connection import connect, open_database
+from coursecrawl.store.copying import copy_database
+from coursecrawl.store.models import Resource, Site, database
+from coursecrawl.store.sites import site_lock
+from coursecrawl.text import counted
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
+def backup(file: Path) -> None:
+    """Write the database, rules, dictionaries and other settings into a zip FILE. Crawls may go on meanwhile."""
+    home = Home.locate()
+    open_database(home)
+    back_up(home, file)
+    click.echo(f"Wrote {file} ({file.stat().st_size / 2**20:,.1f} MB).", err=True)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, dir_okay=False, exists=True))
+def restore(file: Path) -> None:
+    """Fill an empty home from a backup FILE, and write its feeds."""
+    home = Home.locate()
+    open_database(home)
+    restore_backup(home, file)
+    publish(home, force=True)
+    click.echo(f"Restored {counted(Resource.select().count(), 'resource')} into {home.path}.", err=True)
+
+
+@click.command("copy-to")
+@click.argument("url", envvar="COURSECRAWL_DATABASE_URL")
+def copy_to(url: str) -> None:
+    """Copy the home's SQLite database into the empty PostgreSQL database at URL (or COURSECRAWL_DATABASE_URL)."""
+    home = replace(Home.locate(), database_url=None)
+    if not home.sqlite_file.exists():
+        raise UserError(f"There is no {home.sqlite_file} to copy.")
+    open_database(home)
+    moved = replace(home, database_url=url)
+    with ExitStack() as stack:
+        # What a running crawl found after the copy would be left behind.
+        for name in list(Site.select(Site.name).scalars()):
+            stack.enter_context(site_lock(home, name))
+        copy_database(database.obj, stack.enter_context(closing(connect(moved))))
+    open_database(moved)
+    publish(moved)
+    copied = counted(Resource.select().count(), "resource")
+    click.echo(f"Copied {copied}. From now on, set COURSECRAWL_DATABASE_URL for every command.", err=True)

@@ -1,0 +1,1 @@
+"""Running sites when they are due, here or on scrapyd nodes."""

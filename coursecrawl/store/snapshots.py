@@ -1,0 +1,69 @@
+"""A copy of the rules and dictionaries in the database, for scrapyd nodes that share no disk with the home."""
+
+import hashlib
+import tempfile
+from contextlib import suppress
+from dataclasses import replace
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+import orjson
+from peewee import TextField
+
+from coursecrawl.home import Home
+from coursecrawl.rules.finding import available_presets, available_rules, rules_in
+from coursecrawl.store.connection import writing
+from coursecrawl.store.models import JsonField, Site, Table
+from coursecrawl.yamlfile import MAX_BYTES
+
+
+class Snapshot(Table):
+    """There is one row at most. The YAML files stay the master copy."""
+
+    digest = TextField()
+    files = JsonField()
+    """By path under a home, each file's bytes as Latin-1, so that a node reports a wrong encoding as the home would."""
+
+
+def take_snapshot(home: Home) -> None:
+    by_path = {site.name: Path(site.rule_file) for site in Site.select(Site.name, Site.rule_file) if site.rule_file}
+    folders: dict[str, dict[str, Traversable]] = {
+        "site_rules": available_rules(home) | {name: file for name, file in by_path.items() if file.is_file()},
+        "site_rules/presets": available_presets(home),
+        "dictionaries": {name: file for name, file in rules_in(home.dictionaries).items() if name[0] != "~"},
+        "topics": rules_in(home.topics),
+    }
+    files = {}
+    for folder, named in folders.items():
+        for name, file in named.items():
+            with suppress(FileNotFoundError), file.open("rb") as stream:
+                files[f"{folder}/{name}.yaml"] = stream.read(MAX_BYTES + 1).decode("latin-1")
+    digest = hashlib.sha256(orjson.dumps(files, option=orjson.OPT_SORT_KEYS)).hexdigest()[:16]
+    if Snapshot.select(Snapshot.digest).scalar() != digest:
+        with writing():
+            Snapshot.delete().execute()
+            Snapshot.create(digest=digest, files=files)
+
+
+def renew_snapshot(home: Home) -> None:
+    """After an edit, where nodes are in use."""
+    if Snapshot.select().exists():
+        take_snapshot(home)
+
+
+def home_for_job(home: Home) -> Home:
+    """The node's home with the snapshot's rules and dictionaries, if there is one."""
+    snapshot = Snapshot.get_or_none()
+    if snapshot is None:
+        return home
+    folder = home.path / ".snapshots" / snapshot.digest
+    if not folder.exists():
+        folder.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            for path, content in snapshot.files.items():
+                (file := Path(scratch, "files", path)).parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(content.encode("latin-1"))
+            # Another job may have unpacked the same one meanwhile.
+            with suppress(OSError):
+                Path(scratch, "files").rename(folder)
+    return replace(home, snapshot=folder)
