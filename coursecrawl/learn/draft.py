@@ -1,7 +1,8 @@
 """A rule in the making, and its text as a person would have written it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import Any
@@ -36,6 +37,7 @@ _ORDER = (
     "fields",
 )
 _IN_ANY_HOST = ("www", "com", "edu", "gov", "net", "org", "ac", "co")
+_REPEATED = ("description", "keywords")
 _LINE_WIDTH = 110
 _PLAIN = re.compile(r"[\w./][\w ./()>=+~-]*(?<! )")
 
@@ -59,9 +61,12 @@ class Draft:
         """Read back from the text, so that what is tried is what is written."""
         return validate_rule("draft", parse_yaml(self.text(), "the draft"), home).rule
 
-    def try_on(self, pages: Iterable[Document], home: Home, listing: HtmlPage | None = None) -> None:
-        # As in a crawl, what the listing declares too describes the site.
-        site_wide = {value for values in read_metadata(listing).values() for value in values} if listing else ()
+    def try_on(self, pages: Sequence[Document], home: Home, listing: HtmlPage | None = None) -> None:
+        # As in a crawl, what the listing declares too describes the site, and so does what all pages declare.
+        site_wide = {value for values in read_metadata(listing).values() for value in values} if listing else set()
+        declared = [read_metadata(page) for page in pages if isinstance(page, HtmlPage)]
+        repeats = Counter(text for each in declared for name in _REPEATED for text in set(each.get(name, ())))
+        site_wide |= {text for text, times in repeats.items() if times == len(pages) > 2}
         extractor = ResourceExtractor(self.rule(home))
         self.pages = [(page.url, cleaned(extractor.read_page(page, None, site_wide))) for page in pages]
 

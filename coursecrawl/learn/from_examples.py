@@ -64,7 +64,7 @@ def learn_from_examples(
             further = await reader.some(_linked(list(pages.values()), item, reader.addresses), SAMPLES)
         if hosts := sorted({url.split("/")[2] for url in addresses if not Addresses(draft.rule(home)).owns(url)}):
             draft.keys["hosts"] = hosts
-        return _with_fields(draft, valued, pages | further, home, first)
+        return _with_fields(draft, valued, pages | further, home, first if isinstance(first, HtmlPage) else None)
 
     return with_reader(home, bare_rule(starts, home), job, mirror, progress)
 
@@ -105,7 +105,7 @@ def _with_fields(
     documents = [pages[example.page] for example in examples]
     others = [page for page in pages.values() if page not in documents]
     draft.keys["language"] = guess_language(pages.values())
-    draft.keys["continues"] = guess_continuation(page for page in pages.values() if isinstance(page, HtmlPage))
+    draft.keys["continues"] = guess_continuation([page for page in pages.values() if isinstance(page, HtmlPage)])
     fields: dict[str, Any] = draft.keys.setdefault("fields", {})
     unaided = [ResourceExtractor(draft.rule(home)).read_page(page) for page in documents]
     nearest: dict[tuple[str, int], str] = {}

@@ -32,7 +32,7 @@ def learn_from_listing(home: Home, address: str, mirror: str | None, progress: P
         if samples:
             fields = guess_fields(samples, page, survey.patterns())
             draft.keys["fields"] = {name: one_or_more(finders) for name, finders in fields.items()}
-            draft.keys["continues"] = guess_continuation(pages)
+            draft.keys["continues"] = guess_continuation(pages, survey.first.next.text if survey.first.next else "")
             draft.comments["fields"] = "A field that is not named here comes from the page's own metadata."
             extend_preset(draft, pages, home)
             draft.try_on(pages, home, page)

@@ -2,19 +2,21 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC
+from itertools import islice
 from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from coursecrawl.extract.fields import FieldReader
 from coursecrawl.extract.metadata import read_metadata
-from coursecrawl.extract.nodes import text_of
+from coursecrawl.extract.nodes import ancestors, text_of
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.scopes import HtmlScope
+from coursecrawl.extract.urls import host_of
 from coursecrawl.learn.known_labels import KNOWN_LABELS
-from coursecrawl.learn.listing import MAX_LINKS
+from coursecrawl.learn.listing import MAX_LINKS, PAGER_NAME
 from coursecrawl.learn.markup import is_furniture, selectors_for
 from coursecrawl.learn.patterns import Address, matches
 from coursecrawl.normalize.dates import read_date
@@ -27,7 +29,9 @@ MAX_NODES = 20
 MAX_VALUE = 200
 _DATE = r"\d{4}[-/年.]\d\d?[-/月.]\d\d?日?(?: \d\d:\d\d)?|\d\d?/\d\d?/\d{4}"
 _DATED = "time, [class*=date i], [class*=time i]"
-_SAYS_DOWNLOAD = re.compile(r"(?i)下载|下載|download|tải (?:về|xuống|file)")
+_USUAL_ENDINGS = {".pdf", ".doc", ".docx", ".ppt", ".pptx", ".zip", ".rar"}
+_SAYS_DOWNLOAD = re.compile(r"(?i)网盘|下载|下載|download|tải (?:về|xuống|file)")
+_NAMES_DOWNLOADS = re.compile(r"(?i)down|file|attach|xiazai")
 _SAYS_NEXT_PART = re.compile(r"(?i)\W*(?:下一?[页頁]|next(?: page)?|trang (?:sau|tiếp(?: theo)?))\W*")
 _TRAIL = re.compile(r"(?i)\W*(?:[首主][页頁]|home|trang chủ)\s*[>›»/→]")
 
@@ -49,8 +53,8 @@ def guess_fields(samples: Sequence[Sample], listing: HtmlPage, item: Sequence[st
     return {name: finders for name, finders in fields.items() if finders}
 
 
-def guess_continuation(pages: Iterable[HtmlPage]) -> str | None:
-    """The text of a link to the same page's next part, whose address only adds to the page's own."""
+def guess_continuation(pages: Sequence[HtmlPage], next_text: str = "") -> Written | None:
+    """The link to the same page's next part. `next_text` is what the listing calls its own next page."""
     for page in pages:
         stem = page.url.removesuffix(Address.of(page.url).ending)
         for node in page.tree.css("a[href]")[:MAX_LINKS]:
@@ -58,6 +62,12 @@ def guess_continuation(pages: Iterable[HtmlPage]) -> str | None:
                 url = page.absolute(node.attrs.get("href") or "") or ""
                 if url.startswith(stem) and re.match(r"[_/?&.-].*\d", url.removeprefix(stem)):
                     return text
+    # Few articles have parts, but the template leaves an empty pager in all of them.
+    for node in pages[0].tree.css("[class*=pag i]") if pages and _SAYS_NEXT_PART.fullmatch(next_text) else ():
+        for selector in filter(PAGER_NAME.search, selectors_for(node)[:4]):
+            found = [each for page in pages for each in page.tree.css(selector)]
+            if len(found) == len(pages) and not any(each.css_first("a") for each in found):
+                return {"css": selector, "link_text": next_text}
     return None
 
 
@@ -97,14 +107,18 @@ class _Guesser:
             is_filter = len(found[0].split()) > 3 and found[0] == _value(name, finder, self._listing)
             if name == "breadcrumb" or not is_filter:
                 candidates.append((finder, texts))
-        return _covering(sorted(candidates, key=lambda candidate: -sum(map(bool, candidate[1]))))
+        candidates.sort(key=lambda candidate: -sum(map(bool, candidate[1])))
+        # A word that few pages have is part of their text, not of the template.
+        is_usual = candidates and sum(map(bool, candidates[0][1])) > len(self._samples) / 3
+        return _covering(candidates) if is_usual else []
 
     def date(self) -> list[Written]:
-        if all("published" in read_metadata(sample.page) for sample in self._samples):
+        if self._is_declared("published"):
             return []
         dated = [node for node in self._nodes(_DATED) if _is_plausible("published", text_of(node))]
         named = [each for each in _selectors(dated) if re.search("(?i)date|time", each.split()[-1])]
-        for finder in (*named, {"regex": _DATE}):
+        finders: list[Written] = [*named, {"regex": _DATE}]
+        for finder in finders:
             texts = self._values("published", finder)
             # One date on every page, in no element that is named for it, is today's or the site's.
             is_own = len(set(texts)) > 1 or (isinstance(finder, str) and texts[0] != _value("", finder, self._listing))
@@ -123,33 +137,35 @@ class _Guesser:
         return []
 
     def downloads(self, item: Sequence[str]) -> list[Written]:
-        on_listing = {self._listing.page.absolute(a.attrs.get("href") or "") for a in self._listing.node.css("a[href]")}
-        files: list[set[str]] = []
-        nodes = []
-        for page, _ in self._samples:
-            files.append(set())
-            for node in page.tree.css("a[href]")[:MAX_LINKS]:
-                url = page.absolute(node.attrs.get("href") or "")
-                if url is None or url in on_listing or url.partition("#")[0] == page.url or matches(item, url):
-                    continue
-                is_file = read_format("", [url], "") or "download" in node.attrs
-                if (is_file or _SAYS_DOWNLOAD.search(node.text())) and not is_furniture(node):
-                    files[-1].add(url)
-                    nodes.append(node)
+        if self._is_declared("downloads"):
+            return []
+        on_listing = set(_value("downloads", "a", self._listing))
+        offered = [
+            {url: node for url, node in [*_offers(page)][::-1] if url not in on_listing and not matches(item, url)}
+            for page, _ in self._samples
+        ]
         # What every page offers, such as an app or a reader, is no page's own.
-        common = set.intersection(*files) if len(files) > 1 else set()
-        endings = sorted(
-            {Address.of(url).ending.lower() for urls in files for url in urls if read_format("", [url], "")}
-        )
-        finders: list[Written] = [selector for selector in _selectors(nodes[:MAX_NODES]) if selector != "a"]
-        finders += [", ".join(f'a[href$="{ending}" i]' for ending in endings if ending[1:].isalnum())]
-        finders += [{"link_text": match[0]} for node in nodes[:1] if (match := _SAYS_DOWNLOAD.search(node.text()))]
-        candidates = []
-        for finder in filter(None, finders):
-            found = [_value("downloads", finder, scope) for scope in self._scopes]
-            if all(set(urls) <= own - common for urls, own in zip(found, files, strict=True)):
-                candidates.append((finder, found))
-        return _covering(sorted(candidates, key=lambda candidate: -sum(map(len, candidate[1]))))
+        common = set.intersection(*map(set, offered)) if len(offered) > 1 else set()
+        own = {url: node for links in offered for url, node in links.items() if url not in common}
+        nodes = list(own.values())[:MAX_NODES]
+        selectors = [selector for selector in _selectors(nodes) if selector != "a"]
+        hosts = dict.fromkeys(host for url in own if re.fullmatch(r"[\w.-]+", host := host_of(url)))
+        endings = {Address.of(url).ending.lower() for url in own if read_format("", [url], "")}
+        by_ending = [f'a[href$="{ending}" i]' for ending in sorted(endings | _USUAL_ENDINGS) if ending[1:].isalnum()]
+        finders: list[Written] = [
+            *(each for each in selectors if not each.endswith(" a") or _NAMES_DOWNLOADS.search(each)),
+            *({"link_text": match[0]} for node in nodes[:1] if (match := _SAYS_DOWNLOAD.search(node.text()))),
+            *([", ".join(by_ending)] if endings else []),
+            *(f'{each}[href*="{host}/" i]' for host in list(hosts)[:3] for each in selectors[:MAX_NODES]),
+            # Every link in a text is the last resort: on other pages, some lead elsewhere.
+            *selectors,
+        ]
+        candidates = [(finder, self._values("downloads", finder)) for finder in finders]
+        exact = [(finder, found) for finder, found in candidates if all(url in own for urls in found for url in urls)]
+        return _covering(sorted(exact, key=lambda candidate: -sum(map(len, candidate[1]))))
+
+    def _is_declared(self, name: str) -> bool:
+        return all(name in read_metadata(sample.page) for sample in self._samples)
 
     def _nodes(self, selector: str) -> list[LexborNode]:
         found = ([node for node in scope.node.css(selector)[:200] if not is_furniture(node)] for scope in self._scopes)
@@ -157,6 +173,19 @@ class _Guesser:
 
     def _values(self, name: str, finder: Written) -> list[Any]:
         return [_value(name, finder, scope) for scope in self._scopes]
+
+
+def _offers(page: HtmlPage) -> Iterator[tuple[str, LexborNode]]:
+    """Links to files, links that say "download", and spelled-out addresses in a text that says so."""
+    for node in page.tree.css("a[href]")[:MAX_LINKS]:
+        url, text = page.absolute(node.attrs.get("href") or ""), node.text().strip()
+        if url is None or url.partition("#")[0] == page.url:
+            continue
+        if text.startswith("http") and host_of(url) != host_of(page.url):
+            text = "".join(above.text()[:2000] for above in islice(ancestors(node), 2))
+        is_file = read_format("", [url], "") or "download" in node.attrs
+        if (is_file or _SAYS_DOWNLOAD.search(text)) and not is_furniture(node):
+            yield url, node
 
 
 def _value(name: str, written: Written, scope: HtmlScope) -> Any:

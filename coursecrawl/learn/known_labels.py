@@ -2,7 +2,8 @@
 
 _WRITTEN = {
     "published": "发布时间, 发布日期, 上传时间, 上传日期, 添加时间, 发表时间, 更新时间, 更新日期, "
-    "整理时间, 日期, 时间, 更新, 發布時間, 發布日期, 上傳時間, 上傳日期, 更新時間, Ngày đăng, Ngày gửi, Ngày tạo, Ngày cập nhật, Cập nhật, "
+    "整理时间, 日期, 时间, 更新, 發布時間, 發布日期, 上傳時間, 上傳日期, 更新時間, "
+    "Ngày đăng, Ngày gửi, Ngày tạo, Ngày cập nhật, Cập nhật, "
     "Date published, Publication date, Published, Date added, Posted, Created, Last updated, Updated, Date",
     "grade": "适用年级, 所属年级, 年级, 適用年級, 年級, Khối lớp, Lớp, Khối, "
     "Grade level, Grade levels, Grades, Grade, Year group, Education level, Education level(s), Level",

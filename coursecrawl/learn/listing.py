@@ -18,7 +18,8 @@ from coursecrawl.text import one_line
 
 MAX_LINKS = 5_000
 _PAGER_TEXT = re.compile(r"(?i)\W*(?:\d{1,5}|[末尾][页頁]|last|(?:trang )?cuối)\W*|»|>>")
-_PAGER_NAME = re.compile(r"(?i)pag(?:e[rs]|in|e[-_]?(?:list|nav|bar|link|num|item))")
+_SEARCH = re.compile(r"(?i)/(?:search|tags?|authors?)[/?.]")
+PAGER_NAME = re.compile(r"(?i)pag(?:e[rs]|in|e[-_]?(?:list|nav|bar|link|num|item))")
 
 
 class Link(NamedTuple):
@@ -65,7 +66,7 @@ class Listing:
         if not _PAGER_TEXT.fullmatch(link.text) or not any(map(str.isdecimal, path_of(link.url))):
             return False
         around = [link.node, *ancestors(link.node)][:4]
-        if any(_PAGER_NAME.search(f"{node.attrs.get('class')} {node.attrs.get('id')}") for node in around):
+        if any(PAGER_NAME.search(f"{node.attrs.get('class')} {node.attrs.get('id')}") for node in around):
             return True
         return link.text.strip("[]") == "2" and not any(
             other.text == "1" and other.place == link.place and other.node.parent != link.node.parent
@@ -82,8 +83,8 @@ class Listing:
             for link in self.links
             if link.url not in self.later
             and (link.place, link.url) not in everywhere
-            and not self.page.url.startswith(link.url)
-            and (not wanted or matches(wanted, link.url))
+            and not self.page.url.startswith(link.url.rstrip("/") + "/")
+            and (matches(wanted, link.url) if wanted else not _SEARCH.search(path_of(link.url)))
         ]
         groups = [_distinct(group) for group in grouped(links, _kind).values()]
         return max((group for group in groups if len(group) > 1), key=_weight, default=[])

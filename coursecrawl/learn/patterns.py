@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from coursecrawl.extract.urls import as_shown
@@ -11,6 +12,7 @@ K = TypeVar("K", bound=Hashable)
 
 _HOST = "^https?://[^/]+"
 _WORD = "[^/?]+"
+_ID = r"(?P<id>\d+)"
 _NUMBER = re.compile(r"(\d+)")
 _EXTENSION = re.compile(r"(?i)(?:\.[a-z]{2,5})?$")
 _NUMBERED_NAME = re.compile(r"(?i)[a-z]*(?:[-_]?\d+)+")
@@ -24,14 +26,15 @@ class Address(NamedTuple):
     ending: str
     """A slash, an extension or nothing."""
     query: tuple[tuple[str, str], ...]
+    """Each name with its equals sign, or nothing as in show.asp?12, and its value."""
 
     @classmethod
     def of(cls, url: str) -> "Address":
         path, _, query = path_of(url).partition("?")
         extension = _EXTENSION.search(path)
         ending = "/" if path.endswith("/") else extension[0] if extension else ""
-        pairs = (pair.partition("=") for pair in query.split("&") if pair)
-        return cls(tuple(path.removesuffix(ending).split("/")[1:]), ending, tuple((k, v) for k, _, v in pairs))
+        pairs = (re.findall("(?s)([^=]*=|)(.*)", pair)[0] for pair in query.split("&") if query)
+        return cls(tuple(path.removesuffix(ending).split("/")[1:]), ending, tuple(pairs))
 
     @property
     def shape(self) -> Hashable:
@@ -72,7 +75,14 @@ def matches(patterns: Iterable[str], url: str) -> bool:
 def item_patterns(urls: Iterable[str], folder: str = "/") -> list[str]:
     """One pattern for each shape of address, with an id group. `folder` is that of the listing."""
     shapes = grouped(dict.fromkeys(map(Address.of, urls)), lambda address: address.shape)
-    return list(dict.fromkeys(_item_pattern(addresses, folder) for addresses in shapes.values()))
+    patterns = list(dict.fromkeys(_item_pattern(addresses, folder) for addresses in shapes.values()))
+    endings = {pattern.rpartition(_ID)[2] for pattern in patterns}
+    if len(patterns) > 1 and len(endings) == 1 and (ending := endings.pop()).startswith(r"\."):
+        # Numbered pages at several depths: the folders are only categories.
+        columns = zip(*(address.steps[:-1] for addresses in shapes.values() for address in addresses), strict=False)
+        common = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
+        return [_joined([*map(escape, common), f"(?:[^/]+/)*{_ID}"]) + ending]
+    return patterns
 
 
 def _item_pattern(addresses: Sequence[Address], folder: str) -> str:
@@ -82,15 +92,15 @@ def _item_pattern(addresses: Sequence[Address], folder: str) -> str:
     steps = [escape(column[0]) if n < shared else _step(column) for n, column in enumerate(columns)]
     ending = escape(first.ending) if first.ending.startswith(".") else "/?"
     parameters = {name: [address.query[n][1] for address in addresses] for n, (name, _) in enumerate(first.query)}
-    telling = [name for name, values in parameters.items() if _tell_apart(values)]
+    telling = [name for name, values in parameters.items() if _tell_apart(values) and all(values)]
     is_path_telling = len(addresses) > 1 and _tell_apart([address.steps for address in addresses])
     if telling and not is_path_telling:
-        name = max(telling, key=lambda name: (name.lower().endswith("id"), parameters[name][0].isdecimal()))
+        name = max(telling, key=lambda name: (name.lower().endswith("id="), parameters[name][0].isdecimal()))
         value = r"\d+" if all(map(str.isdecimal, parameters[name])) else "[^&]+"
         # Such as mod=view, which tells a resource's page from the other pages of the same script.
-        kinds = [f"{key}={v[0]}" for key, v in parameters.items() if len({*v}) == 1 and v[0].isalpha() and key != name]
+        kinds = [key + v[0] for key, v in parameters.items() if len({*v}) == 1 and v[0].isalpha() and key != name]
         required = "".join(rf"(?=.*\b{escape(kind)}\b)" for kind in kinds)
-        return rf"{_joined(steps)}{ending}\?{required}(?:.*&)?{escape(name)}=(?P<id>{value})"
+        return rf"{_joined(steps)}{ending}\?{required}(?:.*&)?{escape(name)}(?P<id>{value})"
     varying = [n for n, column in enumerate(columns) if steps[n] != escape(column[0])]
     if not varying and columns:
         varying, steps[-1] = [len(steps) - 1], _WORD
@@ -101,7 +111,7 @@ def _item_pattern(addresses: Sequence[Address], folder: str) -> str:
         elif _tell_apart([address.steps for address in addresses]):
             steps[varying[0]] = f"(?P<id>{steps[varying[0]]}"
             steps[last] += ")"
-        if fixed and shared == len(fixed) and steps[-1] == r"(?P<id>\d+)" and first.ending.startswith("."):
+        if fixed and shared == len(fixed) and steps[-1] == _ID and first.ending.startswith("."):
             # A section files its numbered pages in subfolders, of which one listing page shows only some.
             steps[shared:] = [f"(?:[^/]+/)*{steps[-1]}"]
     return _joined(steps) + ending + (r"(?:\?|$)" if first.query else "$")
@@ -136,7 +146,7 @@ def section_pattern(urls: Sequence[str]) -> str:
     addresses = [Address.of(url) for url in urls]
     steps = [_one_of(column) for column in zip(*(address.steps for address in addresses), strict=True)]
     pairs = zip(*(address.query for address in addresses), strict=True)
-    query = "&".join("=".join(map(_one_of, zip(*pair, strict=True))) for pair in pairs)
+    query = "&".join("".join(map(_one_of, zip(*pair, strict=True))) for pair in pairs)
     return _joined(steps) + escape(addresses[0].ending) + (rf"\?{query}$" if query else "$")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from coursecrawl.errors import UserError
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.learn.draft import Draft, one_or_more
-from coursecrawl.learn.listing import Link, Listing, links_of
+from coursecrawl.learn.listing import Link, Listing
 from coursecrawl.learn.markup import is_furniture
 from coursecrawl.learn.patterns import (
     Address,
@@ -24,6 +24,8 @@ from coursecrawl.text import one_line, printable, shorten
 
 MAX_PROBES = 3
 MAX_SECTION_SHAPES = 3
+MIN_TITLE_BYTES = 16
+MIN_SECTION_LINKS = 5
 
 
 @dataclass
@@ -53,7 +55,7 @@ async def survey_listing(reader: Reader, page: HtmlPage, examples: Sequence[str]
     """`examples` are addresses of resources, which say which of the page's lists is meant."""
     survey = Survey(Listing(page, reader.addresses))
     wanted = item_patterns(examples, folder_of(page.url))
-    items = survey.first.repeated(wanted=wanted) or await _own_links(reader, survey.first)
+    items = (wanted and survey.first.repeated(wanted=wanted)) or await _own_links(reader, survey.first)
     if items:
         await _walk(reader, survey, survey.first, items)
     survey.follow.append(section_pattern([page.url]))
@@ -65,6 +67,8 @@ async def survey_listing(reader: Reader, page: HtmlPage, examples: Sequence[str]
             if shown := listing.repeated(shared, known) if known else await _own_links(reader, listing):
                 survey.follow.append(section_pattern(sections))
                 await _walk(reader, survey, listing, shown, sections)
+                if not listing.next and (later := _as_in_section(survey.first, section.url)):
+                    survey.older.append(later_page_pattern(later, section.url, sections))
     if not survey.items:
         raise UserError(
             f"{page.url} shows no list of links to resources. Give the address of a page that lists them. "
@@ -74,18 +78,24 @@ async def survey_listing(reader: Reader, page: HtmlPage, examples: Sequence[str]
 
 
 async def _own_links(reader: Reader, listing: Listing) -> list[Link]:
-    """A menu that is not marked as one gives itself away: the pages that it leads to have it too."""
+    """The listing's resources, or nothing if it only names sections.
+
+    A menu that is not marked as one gives itself away: the pages that it leads to have it too.
+    """
     everywhere: set[tuple[str, str]] = set()
     for _ in range(MAX_PROBES):
         items = listing.repeated(everywhere)
-        if not items or (items[0].is_file and not is_furniture(items[0].node)):
+        # Some themes name the whole page after its sidebar, so links in one still count if they read as titles.
+        are_titles = sum(len(link.text.encode()) for link in items) > MIN_TITLE_BYTES * len(items)
+        if not items or (is_furniture(items[0].node) and not are_titles):
+            return []
+        if items[0].is_file:
             return items
         probe = next(iter((await reader.some((link.url for link in items), 1)).values()), None)
-        there = (
-            {(each.place, each.url) for each in links_of(probe, reader.addresses)}
-            if isinstance(probe, HtmlPage)
-            else set()
-        )
+        reached = Listing(probe, reader.addresses) if isinstance(probe, HtmlPage) else None
+        there = {(link.place, link.url) for link in reached.links} if reached else set()
+        if reached and reached.later and not are_titles and len(reached.repeated()) >= MIN_SECTION_LINKS:
+            return []
         missing = [link for link in items if (link.place, link.url) not in there]
         # The page itself is missing from its own links.
         if len(missing) > 1 if probe else not is_furniture(items[0].node):
@@ -115,6 +125,13 @@ async def _walk(
         survey.older.append(later_page_pattern(later, listing.page.url, sections))
     else:
         survey.next_link = listing.next
+
+
+def _as_in_section(listing: Listing, section: str) -> list[str]:
+    """The later pages that a section would have if it were as long as the listing."""
+    folder, origin = folder_of(listing.page.url), "/".join(section.split("/")[:3])
+    paths = [path for url in listing.later if (path := path_of(url)).startswith(folder)]
+    return [origin + folder_of(section) + path.removeprefix(folder) for path in paths if section.endswith("/")]
 
 
 def _possible_sections(survey: Survey) -> list[list[str]]:
@@ -149,13 +166,14 @@ def describe_listing(draft: Draft, survey: Survey, examples: Sequence[str] = ())
     assert survey.lister is not None
     listing, items = survey.lister
     # Where the pattern also fits the menu's pages, only a link's place on the listing tells a resource.
-    others = [link.url for link in listing.links if is_furniture(link.node) and not is_furniture(items[0].node)]
+    others = [link.url for link in listing.links if link.url not in listing.later]
     listed = {link.url for link in survey.items}
-    strays = [url for url in [*others, *listing.later] if url not in listed and matches(item, url)]
+    strays = [url for url in others if url not in listed and matches(item, url)]
     if items[0].is_file or (strays and not all(r"<id>\d+" in pattern for pattern in item)):
         draft.keys["rows"] = listing.rows(items)
         draft.comments["rows"] = "Each of these on the listing is a resource."
-    if turning := [url for url in listing.later if matches(item, url)]:
+        draft.keys["links"].pop("item", None)
+    elif turning := [url for url in listing.later if matches(item, url)]:
         pager = later_page_pattern(turning, listing.page.url).removeprefix("^")
         draft.keys["links"]["item"] = one_or_more([f"^(?!.*{pager}).*?{each.removeprefix('^')}" for each in item])
     for feed in survey.first.feeds()[:1]:
