@@ -26,6 +26,7 @@ from coursecrawl.extract.scopes import Document, scope_of
 from coursecrawl.extract.urls import resolve
 from coursecrawl.home import Home
 from coursecrawl.items import Raw
+from coursecrawl.rules.fields import KNOWN_FIELDS
 from coursecrawl.rules.loading import RuleFile
 from coursecrawl.rules.model import Rule
 from coursecrawl.settings import DOWNLOAD_MAXSIZE
@@ -178,7 +179,8 @@ class _Inspector:
 
     async def _resource_page(self, inspection: Inspection, document: Document, fetch: Fetch) -> Inspection:
         reading = await self._extractor.read(document, fetch, None, self._site_wide)
-        raw = inspection.raw = cleaned(reading.raw)
+        # The usual fields first, then those under the rule's own names.
+        raw = inspection.raw = dict(sorted(cleaned(reading.raw).items(), key=lambda pair: pair[0] not in KNOWN_FIELDS))
         inspection.url = document.url
         inspection.links = self._sorted_links(document) | ({"further": reading.fetched} if reading.fetched else {})
         inspection.empty = [name for name in self._rule.fields if name not in raw]

@@ -47,6 +47,12 @@ def test_a_rule_from_saved_pages_reads_others_and_names_what_it_could_not_learn(
     assert "still gives the values of its 3 examples" in coursecrawl("check", rule).err
 
 
+def test_the_rules_own_names_come_after_the_usual_fields(site, tmp_path):
+    save_pages(tmp_path, site)
+    (record,) = coursecrawl("check", site.write_rule(fields={"mine": "h1"}), tmp_path / "1.html", "--json").records
+    assert "title" in record["raw"] and list(record["raw"])[-1] == "mine"
+
+
 def test_saved_examples_are_not_read_when_pages_are_given(site, tmp_path):
     rule = site.write_rule(examples=[{"page": "missing.html", "values": {"title": "x"}}])
     assert "missing.html" not in coursecrawl("check", rule, f"{site.server.url}/soft/1.html").err
