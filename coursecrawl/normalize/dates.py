@@ -97,7 +97,7 @@ def read_date(text: str, zone: tzinfo, order: str, now: int, roc: bool = False) 
     except (ValueError, OverflowError):  # 31 February, 25:00
         return None
     # 1970-01-01 is what a site prints for a missing date.
-    if moment is None or not FIRST_YEAR <= moment.year <= LAST_YEAR or moment.timetuple()[:3] == (1970, 1, 1):
+    if moment is None or not FIRST_YEAR <= moment.year <= LAST_YEAR or moment.toordinal() == _EPOCH.toordinal():
         return None
     exact = moment if isinstance(moment, datetime) else datetime.combine(moment, time(), zone)
     return Published(moment.isoformat(), int(exact.timestamp()))

@@ -1,17 +1,21 @@
 """Help for the person who decides what an unknown value means."""
 
 from difflib import get_close_matches
+from functools import cache
 from typing import NamedTuple
 
 from coursecrawl.errors import UserError
 from coursecrawl.normalize.builtin import load
 from coursecrawl.normalize.entries import FIELDS, IGNORE, Meaning, meaning_of
 from coursecrawl.normalize.folding import has_han, matchable, unaccented
-from coursecrawl.normalize.lexicon import HINTS, OTHER
+from coursecrawl.normalize.lexicon import HINTS, OTHER, Lexicon
 from coursecrawl.normalize.normalizer import Normalizer
 from coursecrawl.text import did_you_mean
 
 _MAX_COMPARED = 60
+
+_Comparable = dict[str, dict[str, tuple[str, Meaning]]]
+"""Known texts with their meanings, by their digits and then by their unaccented form."""
 
 
 class Suggestion(NamedTuple):
@@ -54,21 +58,35 @@ def suggest(normalizer: Normalizer, field: str, raw: str) -> Suggestion | None:
     key = matchable(raw[:_MAX_COMPARED])
     if any(term.value == OTHER for term in normalizer.reader.lexicon.terms.get(key, ())):
         return None
-    known = _known_texts(normalizer, field)
-    digits = [character for character in key if character.isdigit()]
+    built_in = _built_in_texts(normalizer.plain_reader.lexicon, field)
+    own = _comparable({text: entry.meaning for (name, text), entry in normalizer.lookup.items() if name == field})
     # G05 resembles G04, but is surely another grade.
-    plain = {unaccented(text): text for text in known if [c for c in text if c.isdigit()] == digits}
-    near = get_close_matches(unaccented(key), plain, n=1, cutoff=0.5 if has_han(key) else 0.75)
+    digits = _digits(key)
+    known = built_in.get(digits, {}) | own.get(digits, {})
+    near = get_close_matches(unaccented(key), known, n=1, cutoff=0.5 if has_han(key) else 0.75)
     if not near:
         return None
-    value = written(known[plain[near[0]]])
-    return Suggestion(value if isinstance(value, str) else ",".join(value), plain[near[0]])
+    like, meaning = known[near[0]]
+    value = written(meaning)
+    return Suggestion(value if isinstance(value, str) else ",".join(value), like)
 
 
-def _known_texts(normalizer: Normalizer, field: str) -> dict[str, Meaning]:
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdigit, text))
+
+
+def _comparable(meanings: dict[str, Meaning]) -> _Comparable:
+    grouped: _Comparable = {}
+    for text, meaning in meanings.items():
+        grouped.setdefault(_digits(text), {})[unaccented(text)] = text, meaning
+    return grouped
+
+
+@cache
+def _built_in_texts(lexicon: Lexicon, field: str) -> _Comparable:
     facets = ("grade", "stage") if field in ("grade", "stage") else (field,)
     known: dict[str, Meaning] = {}
-    for text, terms in normalizer.plain_reader.lexicon.terms.items():
+    for text, terms in lexicon.terms.items():
         meaning = tuple(
             (term.facet, term.value)
             for term in terms
@@ -79,4 +97,4 @@ def _known_texts(normalizer: Normalizer, field: str) -> dict[str, Meaning]:
     if "grade" in facets:
         for grade, names in load("vocabulary")["grade"].items():
             known |= {matchable(name): (("grade", (int(grade),)),) for name in names.values()}
-    return known | {key: entry.meaning for (own, key), entry in normalizer.lookup.items() if own == field}
+    return _comparable(known)

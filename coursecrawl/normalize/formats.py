@@ -26,7 +26,7 @@ def _claims() -> Lexicon:
 
 
 def _extension(name: str) -> str | None:
-    return next((found for found in _EXTENSION.findall(name) if found in _extensions()), None)
+    return next(filter(_extensions().__contains__, _EXTENSION.findall(name)), None)
 
 
 def read_format(claimed: str, downloads: Sequence[str], title: str) -> str | None:

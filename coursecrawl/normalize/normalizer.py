@@ -54,6 +54,7 @@ class Normalizer:
             for id_, names in self.new_subjects.items()
             for name in (id_, *names.values())
         } | {(entry.field, matchable(entry.raw)): entry for entry in self.entries}
+        self._ruled_fields = {field for field, _ in self.lookup}
         self.reader = Reader(extended(self.plain_reader, self.lookup), self.system, native)
 
         # A site repeats its field values, breadcrumbs and keywords on page after page.
@@ -126,7 +127,7 @@ class Normalizer:
         return fields.agreed([self._step(part) for part in fields.keyword_parts(keywords)])
 
     def _is_ruled_out(self, field: str, text: str) -> bool:
-        entry = self.lookup.get((field, matchable(text[:MAX_TEXT]))) if self.lookup else None
+        entry = self.lookup.get((field, matchable(text[:MAX_TEXT]))) if field in self._ruled_fields else None
         if entry:
             self.reader.used.add(entry)
         return entry is not None

@@ -95,7 +95,7 @@ def _coverage(sites: dict[int, Site]) -> list[Coverage]:
         has_grade,
         has_grade | Resource.stage.is_null(False),
         Resource.subjects != ",",
-        Resource.published.is_null(False),
+        Resource.published_at.is_null(False),
     )
     sums = (fn.SUM(Case(None, [(test, 1)], 0)) for test in tests)
     rows = Resource.select(Resource.site, fn.COUNT(Resource.id), *sums).group_by(Resource.site).tuples()

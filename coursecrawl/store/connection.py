@@ -3,18 +3,13 @@
 import pkgutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
-from peewee import Database, DatabaseError, ImproperlyConfigured, PostgresqlDatabase, SqliteDatabase
-from playhouse import db_url
-from playhouse.migrations import Migration, Runner
+from peewee import Database, DatabaseError, ImproperlyConfigured, PostgresqlDatabase, SqliteDatabase, Table
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.store import migrations
-from coursecrawl.store.locks import exclusive_everywhere
 from coursecrawl.store.models import database
 from coursecrawl.text import key_of, one_line
 
@@ -38,7 +33,7 @@ def connect(home: Home) -> Database:
     db.address = home.database_url or home.sqlite_file
     try:
         with using(db):
-            _migrate(home)
+            _bring_up_to_date(home)
     except BaseException as error:
         db.close()
         if isinstance(error, ImproperlyConfigured):
@@ -52,6 +47,8 @@ def connect(home: Home) -> Database:
 
 
 def _postgresql(url: str) -> Database:
+    from playhouse import db_url  # loads every database that peewee knows
+
     # The message does not repeat the URL, which may hold a password.
     mistake = UserError(
         "Write COURSECRAWL_DATABASE_URL as postgresql://USER:PASSWORD@HOST/DATABASE, or leave it unset."
@@ -118,30 +115,20 @@ def run_ddl(db: Any, script: str) -> None:
         db.execute_sql(statement)
 
 
-class _PackagedMigration(Migration):
-    def load(self) -> ModuleType:
-        return import_module(self.path)
+def migration_names() -> list[str]:
+    return sorted(module.name for module in pkgutil.iter_modules(migrations.__path__))
 
 
-class _PackagedRunner(Runner):
-    """peewee's runner looks for files, and finds none inside a zipped egg."""
-
-    def migrations(self) -> list[Migration]:
-        names = sorted(module.name for module in pkgutil.iter_modules(migrations.__path__))
-        return [_PackagedMigration(int(name[:4]), name, f"{migrations.__name__}.{name}", None) for name in names]
-
-
-def _migrate(home: Home) -> None:
-    runner = _PackagedRunner(database.obj)
-    status = runner.status()
-    if unknown := [migration.name for migration in status if migration.path is None]:
+def _bring_up_to_date(home: Home) -> None:
+    history = Table("schema_migration", ["name"]).bind(database.obj)
+    applied = set(history.select().scalars()) if database.table_exists(history.__name__) else set()
+    known = set(migration_names())
+    if unknown := applied - known:
         raise UserError(
-            f"The database was written by a newer coursecrawl (it has migration {unknown[0]}). "
+            f"The database was written by a newer coursecrawl (it has migration {min(unknown)}). "
             "Upgrade coursecrawl; the data is untouched."
         )
-    if not all(migration.applied for migration in status):
-        with exclusive_everywhere(home, "migrate"):
-            if is_sqlite():
-                database.pragma("journal_mode", "wal")
-            with writing():
-                runner.up()
+    if known - applied:
+        from coursecrawl.store.migrating import migrate  # slow to import, and seldom needed
+
+        migrate(home)

@@ -12,6 +12,22 @@ from coursecrawl.store.resources import DERIVED, in_batches, rederive
 from coursecrawl.store.site_normalizer import SiteNormalizer
 
 _SHOWN = ("grades", "stage", "subjects", "kind", "edition", "volume", "published", "size", "format", "topics")
+_NEEDED = [
+    getattr(Resource, name)
+    for name in (
+        *DERIVED,
+        "id",
+        "revision",
+        "url",
+        "raw",
+        "listing_set",
+        "dated_at",
+        "corrections",
+        "files",
+        "first_seen",
+        "news_at",
+    )
+]
 
 
 class Move(NamedTuple):
@@ -25,7 +41,8 @@ class Move(NamedTuple):
 def renormalize(site: Site, normalizer: SiteNormalizer, dry_run: bool = False) -> Iterator[Move]:
     """Read all of a site's resources again, yielding those that move."""
     normalizer.recount(site, keep=not dry_run)
-    for batch in in_batches(Resource.select().where(Resource.site == site)):
+    # Tuples, because a model costs a fifth as much to build as a resource does to read.
+    for batch in in_batches(Resource.select(*_NEEDED).where(Resource.site == site).namedtuples()):
         rows, moves = {}, []
         for resource in batch:
             derived = rederive(resource, normalizer)

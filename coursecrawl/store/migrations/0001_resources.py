@@ -34,6 +34,7 @@ def up(migrator: Any, db: Any) -> None:
             recency, id, withheld, grades, subjects, stage, site_id, kind, edition, volume, format, news_at, revision,
             topics
         );
+        CREATE INDEX resource_coverage ON resource (site_id, id, grades, stage, subjects, published_at);
         CREATE INDEX resource_news ON resource (news_at) WHERE news_at IS NOT NULL;
         CREATE INDEX resource_withheld ON resource (site_id, withheld) WHERE withheld <> 0;
         CREATE INDEX resource_unknown ON resource (site_id) WHERE unknown IS NOT NULL;
