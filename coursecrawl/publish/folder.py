@@ -7,7 +7,7 @@ lists, and the next publish renders it again.
 
 import platform
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import file_digest, sha256
 from itertools import islice
 from typing import NamedTuple
@@ -75,6 +75,16 @@ class PublicFolder:
         while batch := list(islice(stale, _FILES_PER_COMMIT)):
             written += self._replace(batch)
         return written
+
+    def remove_others(self, prefix: str, kept: set[str]) -> None:
+        """Remove the files under `prefix` that were published and are not among `kept`."""
+        for path in [path for path in self.records if path.startswith(prefix) and path not in kept]:
+            self._record({path: Record("", sorted({NO_FILE, *self.records[path].digests}))})
+            (self.root / path).unlink(missing_ok=True)
+            with suppress(OSError):  # it still holds other files
+                (self.root / path).parent.rmdir()
+            PublishedFile.delete().where(PublishedFile.folder == self.name, PublishedFile.path == path).execute()
+            del self.records[path]
 
     def _is_stale(self, output: Output) -> bool:
         recorded = self.records.get(output.path, _UNRECORDED)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -18,6 +19,7 @@ from markupsafe import Markup
 
 from coursecrawl.home import DEFAULT_BASE_URL, Home
 from coursecrawl.publish.catalog import Catalog, Listed
+from coursecrawl.publish.class_pages import PAGES_FOLDER, Filler, class_page_outputs
 from coursecrawl.publish.entries import load_entries
 from coursecrawl.publish.feeds import ALL, Feed
 from coursecrawl.publish.folder import Output, open_folder, paths_ever_published
@@ -56,8 +58,12 @@ def publish(home: Home, force: bool = False) -> PublishReport:
     with open_folder(home) as folder:
         first_time = INDEX_PATH not in folder.records
         settle_reposts()
-        catalog, mistakes = survey_catalog(home, wordings, int(time.time()))
-        written = folder.update(_Edition(catalog, wordings, home.base_url).outputs(), force)
+        now = int(time.time())
+        catalog, mistakes = survey_catalog(home, wordings, now)
+        edition = _Edition(catalog, wordings, home.base_url)
+        class_pages = list(class_page_outputs(Filler(home, wordings, now), edition.output))
+        folder.remove_others(PAGES_FOLDER, {output.path for output in class_pages})
+        written = folder.update(chain(edition.outputs(), class_pages), force)
     report(home, [Event(CHANGED, path) for path in folder.overwritten], "overwritten by a publish")
     notice = (
         f"The feeds give their address as {DEFAULT_BASE_URL}. "
@@ -136,7 +142,7 @@ class _Edition:
             channel = Channel(title, description, wording.language, *urls, updated)
             return rss_feed(channel, (one.item_of_site if feed.site else one.item for one in rendered))
 
-        yield self._output(at.xml, picks, [feed.stem, wording.key, title], render_rss)
+        yield self.output(at.xml, picks, [feed.stem, wording.key, title], render_rss)
         site = catalog.sites.get(feed.site)
         context = {
             "title": title,
@@ -151,7 +157,7 @@ class _Edition:
         wording, overview = catalog.home_wording, catalog.overview()
         everything = Listed(ALL, catalog.title(ALL, wording), catalog.totals[ALL])
         render_opml = partial(opml, everything, overview, wording, self._address)
-        yield self._output(OPML_PATH, [], [wording.key, overview], render_opml)
+        yield self.output(OPML_PATH, [], [wording.key, overview], render_opml)
         newest = catalog.survey.picks.get(ALL, [])[:NEWEST_ON_INDEX]
         context = {"overview": overview, "opml": OPML_PATH}
         yield self._page(INDEX_PATH, "index.html", wording.language, ALL, newest, context)
@@ -166,11 +172,11 @@ class _Edition:
             cards = [one.card for one in self._render(picks)]
             return render_page(template, language, links_from(path), cards=cards, **context)
 
-        return self._output(path, picks, [language, context], render)
+        return self.output(path, picks, [language, context], render)
 
-    def _output(self, path: str, picks: list[Pick], shown: list[Any], render: Callable[[], bytes]) -> Output:
+    def output(self, path: str, picks: list[Pick], shown: list[Any], render: Callable[[], bytes]) -> Output:
         """`shown` is all that the file shows besides the picked resources."""
-        sites = [self._site_facts[site_id] for site_id in sorted({site_id for _, _, site_id in picks})]
+        sites = [self._site_facts.get(site_id) for site_id in sorted({site_id for _, _, site_id in picks})]
         return Output(path, _digest([self._common, picks, sites, shown]), render)
 
     def _render(self, picks: list[Pick]) -> list[_Rendered]:

@@ -10,6 +10,7 @@ from peewee import BooleanField, IntegrityError, TextField
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from coursecrawl.errors import UserError
+from coursecrawl.store.class_pages import ClassPage
 from coursecrawl.store.connection import writing
 from coursecrawl.store.models import Table
 
@@ -76,6 +77,9 @@ def set_role(account: Account, is_admin: bool, _: Gettext) -> None:
 
 def remove_account(account: Account, _: Gettext) -> None:
     with writing():
+        # Their addresses may be printed and handed out, so someone has to decide what becomes of them.
+        if ClassPage.select().where(ClassPage.owner_id == account.id).exists():
+            raise UserError(_("{name} still has class pages. Hand them over or delete them first.", name=account.name))
         account.delete_instance()
         _keep_an_administrator(account, _)
 

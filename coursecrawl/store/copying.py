@@ -13,6 +13,7 @@ from coursecrawl.store.models import database
 from coursecrawl.store.search.dialects import FIELDS, add_units
 
 ROWS_AT_ONCE = 500
+PICTURES_AT_ONCE = 20
 # Each database keeps these for itself.
 _NOT_COPIED = ("schema_migration", "resource_stamp")
 
@@ -45,7 +46,8 @@ def _copy_table(source: Database, table: str) -> None:
     names = [f'"{column.name}"' for column in columns]
     # SQLite has 0 and 1 where PostgreSQL insists on truth values.
     truths = [place for place, column in enumerate(columns) if column.data_type.lower() == "boolean"]
-    for rows in _batches(source, f'SELECT {", ".join(names)} FROM "{table}"'):
+    at_once = PICTURES_AT_ONCE if table == "picture" else ROWS_AT_ONCE
+    for rows in _batches(source, f'SELECT {", ".join(names)} FROM "{table}"', at_once):
         values = [list(row) for row in rows]
         for row in values:
             for place in truths:
@@ -55,14 +57,14 @@ def _copy_table(source: Database, table: str) -> None:
         database.execute_sql(f"""SELECT setval(pg_get_serial_sequence('{table}', 'id'), max(id)) FROM "{table}\"""")
 
 
-def _batches(db: Database, sql: str) -> Iterator[Sequence[Any]]:
+def _batches(db: Database, sql: str, at_once: int = ROWS_AT_ONCE) -> Iterator[Sequence[Any]]:
     # Without a name, PostgreSQL's driver would hold the whole result in memory.
     cursor = (
         db.connection().cursor() if isinstance(db, SqliteDatabase) else db.connection().cursor("copying", withhold=True)
     )
     try:
         cursor.execute(sql)
-        while rows := cursor.fetchmany(ROWS_AT_ONCE):
+        while rows := cursor.fetchmany(at_once):
             yield rows
     finally:
         cursor.close()

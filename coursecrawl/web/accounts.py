@@ -35,6 +35,12 @@ def signed_in() -> Account:
     return account
 
 
+def next_address() -> str | None:
+    """Where the request asks to go afterwards, if that is on this site."""
+    wanted = request.args.get("next", "")
+    return wanted if wanted.startswith("/") and wanted[1:2] not in ("/", "\\") and wanted.isprintable() else None
+
+
 @logins.user_loader
 def _load(session_key: str) -> SignedIn | None:
     account = Account.get_or_none(Account.session_key == session_key)
@@ -63,11 +69,7 @@ def login() -> Response:
         else:
             session.clear()
             login_user(SignedIn(account))
-            wanted = request.args.get("next", "")
-            is_ours = wanted.startswith("/") and wanted[1:2] not in ("/", "\\") and wanted.isprintable()
-            return redirect(
-                wanted if is_ours else url_for("admin.sites.overview" if account.is_admin else "browse.front")
-            )
+            return redirect(next_address() or url_for("admin.sites.overview" if account.is_admin else "browse.front"))
     return page("login.html", status, name=name, mistake=mistake, is_closed=not Account.select().exists())
 
 

@@ -17,7 +17,7 @@ from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.store.locks import exclusive
 from coursecrawl.store.models import database
-from coursecrawl.web import accounts, admin, api, browse, feeds, files
+from coursecrawl.web import accounts, admin, api, browse, class_pages, feeds, files
 from coursecrawl.web.context import State, _, page, remember_language
 
 MAX_REQUEST_BYTES = 16 * 1024 * 1024
@@ -57,7 +57,7 @@ def create_app(home: Home, proxy: str = "127.0.0.1") -> Flask:
     app.teardown_request(_drop_broken_connection)
     CSRFProtect(app)
     accounts.logins.init_app(app)
-    for module in (browse, feeds, api, accounts, admin, files):
+    for module in (browse, feeds, api, accounts, admin, class_pages, files):
         app.register_blueprint(module.pages)
     app.register_error_handler(HTTPException, _error_page)
     app.register_error_handler(UserError, _error_page)

@@ -8,13 +8,14 @@ from urllib.parse import quote
 from flask import Blueprint, Response, abort, request, url_for
 
 from coursecrawl.publish.catalog import Overview
+from coursecrawl.publish.class_pages import SEEN_BY_VISITORS
 from coursecrawl.publish.entries import Entry
 from coursecrawl.publish.feeds import ALL, Feed
 from coursecrawl.publish.learning_resource import learning_resource
 from coursecrawl.publish.opml import OPML_PATH
 from coursecrawl.publish.publisher import survey_catalog
 from coursecrawl.publish.qr import qr_svg
-from coursecrawl.store.models import Resource, Withheld
+from coursecrawl.store.models import Resource
 from coursecrawl.store.query import Query
 from coursecrawl.store.search.results import search as run_search
 from coursecrawl.store.search.snippets import Piece, highlighted, snippets
@@ -48,7 +49,6 @@ PER_PAGE = 20
 NEWEST_ON_FRONT = 10
 VALUES_PER_FILTER = 14
 MAX_QR_LENGTH = 1_000
-SEEN_BY_VISITORS = Withheld.UNJUDGED | Withheld.REPOST
 
 
 class Card(NamedTuple):
@@ -98,6 +98,7 @@ def search() -> Response:
         "search.html",
         title=query_title(query, wording()),
         words=typed_words(),
+        parameters=parameters(query),
         kept=[(name, value) for name, field in FILTERS.items() for value in getattr(query, field)],
         total=found.total,
         results=cards(query, found.ids),

@@ -1,0 +1,99 @@
+"""A class page's blocks with what they stand for at present, and its files under public/."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+
+from coursecrawl.errors import UserError
+from coursecrawl.home import DEFAULT_BASE_URL, Home
+from coursecrawl.publish.entries import Entry, load_entries
+from coursecrawl.publish.feeds import Feed
+from coursecrawl.publish.folder import Output
+from coursecrawl.publish.rendering import links_from, render_page
+from coursecrawl.publish.rss import Channel, rss_feed, rss_item
+from coursecrawl.publish.selection import Pick, select_feed
+from coursecrawl.publish.times import moment
+from coursecrawl.publish.wording import Wordings
+from coursecrawl.rules.locales import LOCALES
+from coursecrawl.store.class_pages import Block, ClassPage, Content, Picture, pictures_in, read_picture
+from coursecrawl.store.models import Resource, Site, Withheld
+from coursecrawl.store.query import Query
+
+PAGES_FOLDER = "pages/"
+SEEN_BY_VISITORS = Withheld.UNJUDGED | Withheld.REPOST
+
+
+def folder_of(page: ClassPage) -> str:
+    return f"{PAGES_FOLDER}{page.key}/"
+
+
+class Filler:
+    """Finds the resources of blocks. A search that several pages have runs once."""
+
+    def __init__(self, home: Home, wordings: Wordings, now: int) -> None:
+        self.home, self._wordings, self._now = home, wordings, now
+        self._sites = {site.id: site for site in Site.select()}
+        self._found: dict[str, list[Pick]] = {}
+
+    def picks(self, blocks: list[Block]) -> list[list[Pick]]:
+        """For each block, what it gives to the page's feed."""
+        uids = [block["uid"] for block in blocks if block["type"] == "resource"]
+        seen = Query().select(Resource.uid, Resource.id, Resource.revision, Resource.site, despite=SEEN_BY_VISITORS)
+        chosen = {row[0]: [row[1:]] for row in seen.where(Resource.uid.in_(uids)).tuples()} if uids else {}
+        return [
+            self._search(block["search"]) if block["type"] == "list" else chosen.get(block.get("uid"), [])
+            for block in blocks
+        ]
+
+    def entries(self, page: ClassPage, picks: list[Pick]) -> list[Entry]:
+        reader = self._wordings.in_language(page.language, LOCALES[page.language].school_system)
+        ids = dict.fromkeys(pick[0] for pick in picks)
+        found = dict(load_entries(ids, self._sites, self._wordings, reader))
+        return [found[id] for id in ids if id in found]
+
+    def filled(self, page: ClassPage, blocks: list[Block]) -> list[tuple[Block, Any]]:
+        """Each block with its entries, or with its picture's size. That is empty if they are gone."""
+        rows = Picture.select(Picture.name, Picture.width, Picture.height).where(Picture.page == page.id)
+        sizes = {name: size for name, *size in rows.tuples()}
+        return [
+            (block, sizes.get(block.get("name")) or self.entries(page, picks[: block.get("count", 1)]))
+            for block, picks in zip(blocks, self.picks(blocks), strict=True)
+        ]
+
+    def html(self, page: ClassPage, content: Content, link: Callable[[str], str], feed: str | None = None) -> bytes:
+        context = {"title": content["title"], "blocks": self.filled(page, content["blocks"]), "feed": feed}
+        return render_page("class_page.html", page.language, link, folder=folder_of(page), **context)
+
+    def _search(self, search: dict[str, list[str]]) -> list[Pick]:
+        if (key := repr(search)) not in self._found:
+            try:
+                self._found[key] = select_feed(Query.typed(self.home, search), self._now)
+            except UserError:
+                # Its site or subject is gone, which must not stop a publish.
+                self._found[key] = []
+        return self._found[key]
+
+
+def class_page_outputs(filler: Filler, output: Callable[..., Output]) -> Iterator[Output]:
+    """The files of all published pages. `output` signs a file by its picks and what else it shows."""
+    for page in list(ClassPage.select().where(ClassPage.published.is_null(False))):
+        content, folder = page.published, folder_of(page)
+        picks = [pick for of_block in filler.picks(content["blocks"]) for pick in of_block]
+        shown = [content, page.language, page.published_at]
+        for name in sorted(pictures_in(content)):
+            yield Output(folder + name, name, partial(read_picture, page, name))
+        feed, index = f"{folder}feed.xml", f"{folder}index.html"
+        yield output(feed, picks, shown, partial(_feed, filler, page, picks))
+        yield output(index, picks, shown, partial(filler.html, page, content, links_from(index), feed))
+
+
+def _feed(filler: Filler, page: ClassPage, picks: list[Pick]) -> bytes:
+    base_url = filler.home.base_url or DEFAULT_BASE_URL
+    address, title, entries = base_url + folder_of(page), page.published["title"], filler.entries(page, picks)
+    updated = moment(max([page.published_at, *(entry.updated for entry in entries)]))
+    items = {entry.shared_uid: entry for entry in entries}
+    return rss_feed(
+        Channel(title, title, page.language, f"{address}feed.xml", address, updated),
+        (rss_item(entry, base_url + quote(Feed(site=entry.site_name).xml), guid) for guid, entry in items.items()),
+    )
