@@ -16,7 +16,7 @@ from coursecrawl.publish.selection import Pick, select_feed
 from coursecrawl.publish.times import moment
 from coursecrawl.publish.wording import Wordings
 from coursecrawl.rules.locales import LOCALES
-from coursecrawl.store.class_pages import Block, ClassPage, Content, Picture, pictures_in, read_picture
+from coursecrawl.store.class_pages import Block, ClassPage, Content, picture_sizes, pictures_in, read_picture
 from coursecrawl.store.models import Resource, Site, Withheld
 from coursecrawl.store.query import Query
 
@@ -54,10 +54,9 @@ class Filler:
 
     def filled(self, page: ClassPage, blocks: list[Block]) -> list[tuple[Block, Any]]:
         """Each block with its entries, or with its picture's size. That is empty if they are gone."""
-        rows = Picture.select(Picture.name, Picture.width, Picture.height).where(Picture.page == page.id)
-        sizes = {name: size for name, *size in rows.tuples()}
+        sizes = picture_sizes(page)
         return [
-            (block, sizes.get(block.get("name")) or self.entries(page, picks[: block.get("count", 1)]))
+            (block, sizes.get(block.get("name", "")) or self.entries(page, picks[: block.get("count", 1)]))
             for block, picks in zip(blocks, self.picks(blocks), strict=True)
         ]
 
@@ -81,7 +80,7 @@ def class_page_outputs(filler: Filler, output: Callable[..., Output]) -> Iterato
         content, folder = page.published, folder_of(page)
         picks = [pick for of_block in filler.picks(content["blocks"]) for pick in of_block]
         shown = [content, page.language, page.published_at]
-        for name in sorted(pictures_in(content)):
+        for name in sorted(pictures_in(content) & picture_sizes(page).keys()):
             yield Output(folder + name, name, partial(read_picture, page, name))
         feed, index = f"{folder}feed.xml", f"{folder}index.html"
         yield output(feed, picks, shown, partial(_feed, filler, page, picks))

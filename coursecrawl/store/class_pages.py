@@ -85,6 +85,11 @@ def add_picture(page: ClassPage, jpeg: bytes, width: int, height: int) -> str:
     return name
 
 
+def picture_sizes(page: ClassPage) -> dict[str, tuple[int, int]]:
+    rows = Picture.select(Picture.name, Picture.width, Picture.height).where(Picture.page == page.id)
+    return {name: (width, height) for name, width, height in rows.tuples()}
+
+
 def read_picture(page: ClassPage, name: str) -> bytes:
     """Empty if the page has no such picture."""
     return bytes(Picture.select(Picture.content).where(Picture.page == page.id, Picture.name == name).scalar() or b"")

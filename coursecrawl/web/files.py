@@ -33,6 +33,12 @@ def asset(name: str) -> Response:
     return sent(packaged("web/assets").get(name) or abort(404), name)
 
 
+# Flask adds the last slash for someone who typed a class page's address without it.
+@pages.get("/pages/<key>/")
+def class_page(key: str) -> Response:
+    return published(f"pages/{key}/")
+
+
 @pages.get("/<path:path>")
 def published(path: str) -> Response:
     path += "index.html" if path.endswith("/") else ""

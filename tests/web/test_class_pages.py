@@ -83,6 +83,11 @@ def test_taking_a_page_down_removes_its_files(name, change, wang, signed_in, vis
         assert "Secret" in visitor.get(page.publish().public).text
 
 
+def test_the_address_may_be_typed_without_its_last_slash(wang, visitor):
+    page = Page(wang).publish()
+    assert visitor.get(page.public.rstrip("/")).location.endswith(page.public)
+
+
 def test_a_tampered_page_is_restored(wang, visitor, home):
     page = Page(wang, text("Ours")).publish()
     (home.public / "pages" / page.key / "index.html").write_text("Theirs")

@@ -11,9 +11,9 @@ from coursecrawl.publish.class_pages import Filler, folder_of
 from coursecrawl.store.class_pages import (
     Block,
     ClassPage,
-    Picture,
     add_picture,
     drop_unused_pictures,
+    picture_sizes,
     read_picture,
     save_draft,
 )
@@ -71,7 +71,7 @@ def upload(key: str) -> Response:
 
     own = own_page(key)
     drop_unused_pictures(own)
-    if Picture.select().where(Picture.page == own.id).count() >= MAX_PICTURES:
+    if len(picture_sizes(own)) >= MAX_PICTURES:
         raise UserError(_("A page holds {most} pictures at most. A deleted one counts for a day.", most=MAX_PICTURES))
     name = add_picture(own, *publishable(request.files["picture"].read()))
     return jsonify(type="picture", name=name, text="")
