@@ -2,6 +2,8 @@
 
 python benchmarks/crawl.py [--resources N] [--repeat N]     a generated site
 python benchmarks/crawl.py --saved forrt=FOLDER              a saved copy of a site that has a shipped rule
+python benchmarks/crawl.py --refresh                         requests of a refresh that finds 30 new resources
+python benchmarks/crawl.py --polite 20                       that many sites at once, beside one alone
 """
 
 import argparse
@@ -13,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import generated_site
@@ -21,7 +23,7 @@ from serving import saved_page, serving
 
 ROOT = Path(__file__).parent.parent
 CONCURRENCY = 32
-PEERS = {"stock Scrapy": "stock_scrapy.py"}
+PEERS = {"stock Scrapy": "stock_scrapy.py", "Crawlee": "crawlee_parsel.py"}
 
 
 def _beside(label):
@@ -141,6 +143,21 @@ def refresh(resources):
             size.value += 30
 
 
+def polite(sites, resources=30):
+    """With every default, the delay of a second too."""
+    with ExitStack() as stack:
+        urls = [stack.enter_context(serving(generated_site.page, resources))[0] for _ in range(sites)]
+        for command, count in (("crawl", 1), ("crawl", sites), (f"schedule --once --jobs {sites}", sites)):
+            home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            (home / "site_rules").mkdir()
+            for number, url in enumerate(urls[:count]):
+                (home / f"site_rules/site{number}.yaml").write_text(generated_site.RULE.format(url=url), "utf-8")
+            environment = os.environ | {"COURSECRAWL_HOME": str(home)}
+            cpu, wall, memory = timed([sys.executable, "-m", "coursecrawl", *command.split()], env=environment)
+            assert len(stored_titles(home)) == count * resources
+            print(f"{command:28}{count:3} sites{wall:7.1f} s{cpu:7.1f} CPU s{memory:5.0f} MB", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--resources", type=int, default=3000)
@@ -148,7 +165,11 @@ def main():
     parser.add_argument("--repeat", type=int, default=3, help="runs of each crawler; the median is shown")
     parser.add_argument("--alone", action="store_true", help="leave the peers out")
     parser.add_argument("--refresh", action="store_true", help="count the requests of a refresh instead")
+    parser.add_argument("--polite", type=int, metavar="SITES", help="time polite crawls of many sites instead")
     options = parser.parse_args()
+    if options.polite:
+        polite(options.polite)
+        return
     if options.refresh:
         refresh(options.resources)
         return

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, islice
+from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -45,10 +45,15 @@ class LabelIndex:
     """The text nodes under one element, joined so that a label is found by one search."""
 
     def __init__(self, scope: LexborNode) -> None:
-        self._nodes = [node for node in scope.traverse(include_text=True) if node.is_text_node]
-        texts = [node.text_content or "" for node in self._nodes]
-        self._joined = "\0".join(texts) + "\0"
-        self._ends = list(accumulate(len(text) + 1 for text in texts))
+        self._joined = scope.text(separator="\0") + "\0"
+        self._nodes: list[LexborNode] = []
+        self._later_nodes = filter(attrgetter("is_text_node"), scope.traverse(include_text=True))
+
+    def _node_at(self, position: int) -> LexborNode:
+        """Walking the tree is the dear part, so it goes no further than the last label."""
+        index = self._joined.count("\0", 0, position)
+        self._nodes += islice(self._later_nodes, max(index + 1 - len(self._nodes), 0))
+        return self._nodes[index]
 
     def values(self, label: str, other_labels: Sequence[str] = (), prose: bool = False) -> Iterator[Labelled]:
         """The values beside the label: first where a colon follows it, then where it stands alone in its element."""
@@ -63,8 +68,8 @@ class LabelIndex:
             before = self._joined[match.start() - 1]
             if before.isalnum():
                 continue
-            index = bisect_right(self._ends, match.end() - 1)
-            node, rest = self._nodes[index], self._joined[match.end() : self._ends[index] - 1]
+            end = match.end()
+            node, rest = self._node_at(end - 1), self._joined[end : self._joined.index("\0", end)]
             if node.parent is None or node.parent.tag in INVISIBLE or node.parent.tag in ("title", "option"):
                 continue
             if match["colon"]:
@@ -106,6 +111,8 @@ class _Rest(NamedTuple):
 
 def _cut(text: str, other_labels: Sequence[str], prose: bool) -> _Rest:
     """The part of a label's own text node that belongs to its value."""
+    if not text:
+        return _Rest(text, False)
     ends = [match.start() for label in other_labels for match in _label_pattern(label).finditer(text) if match["colon"]]
     if not prose and (match := _NEXT_LABEL.search(text, 0, MAX_VALUE_IN_TEXT)):
         ends.append(match.start())

@@ -9,6 +9,7 @@ from typing import Any
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
+from coursecrawl.rules.schedules import interval_seconds
 from coursecrawl.store.query import COLUMNS, Query
 from coursecrawl.text import did_you_mean, one_line, printable, shorten
 from coursecrawl.yamlfile import Document, Location, read_yaml
@@ -22,8 +23,6 @@ _QUERY_FIELDS = {"words": "words"} | {name.removesuffix("s"): name for name in C
 _KEYS = ("title", *_QUERY_FIELDS, "send_to", "every")
 # It becomes a file's name, on Windows too.
 _NAME = re.compile(r"(?i)(?!(?:con|prn|aux|nul|com\d|lpt\d)$)\w[\w-]{0,59}")
-_INTERVAL = re.compile(r"(?i)(\d{1,4}) *(m|min|minutes?|h|hours?|d|days?|w|weeks?)|0")
-_SECONDS = {"m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}
 
 
 @dataclass(frozen=True)
@@ -122,9 +121,9 @@ class _Reader:
         if key == "title":
             return shorten(text, 100)
         if key == "every":
-            if not (interval := _INTERVAL.fullmatch(text)):
+            if (interval := 0 if text == "0" else interval_seconds(text)) is None:
                 raise self.error(at, "every needs a time such as 12h, 1d or 1w, or 0 for after each crawl.")
-            return int(interval[1]) * _SECONDS[interval[2][0].lower()] if interval[1] else 0
+            return interval
         return texts
 
     def _recipients(self, value: Any, at: Location) -> dict[str, str]:

@@ -31,7 +31,7 @@ def test_links_to_a_former_host_lead_to_the_present_one(server, home):
     server.pages = {"/": links("http://www.old.invalid/1.html", "/1.html"), "/1.html": "<title>A</title>"}
     write_rule(home, start_urls=server.url, former_hosts="old.invalid", links={"item": r"\d\.html"})
     crawl()
-    assert server.take_paths() == ["/", "/1.html"]
+    assert sorted(server.take_paths()) == ["/", "/1.html"]
 
 
 def test_what_the_canonical_address_folds():

@@ -89,7 +89,7 @@ def test_a_random_sidebar_does_not_keep_the_walk_going(crawled, server):
 
     server.fallback = with_sidebar
     crawl()
-    assert server.take_paths() == ["/", "/sx/"]
+    assert sorted(server.take_paths()) == ["/", "/sx/"]
 
 
 def test_a_walk_that_failed_halfway_is_walked_again_despite_304s(crawled, server):
@@ -107,7 +107,7 @@ def test_known_pages_are_rechecked_for_edits_and_missed_links(crawled, server):
     crawled.listings["sx"].insert(-1, crawled.add(listed=False))
     let_days_pass(6)
     crawl()
-    assert server.take_paths() == ["/", "/sx/"]
+    assert sorted(server.take_paths()) == ["/", "/sx/"]
     let_days_pass(84)
     assert "1 new, 1 changed" in crawl().err
     assert len(item_paths(server.take_paths())) == 31

@@ -20,7 +20,7 @@ OFFERED_FIELDS = ("title", "published", "grade", "subject", "downloads")
 @pages.post("/rules/learn")
 def learn() -> Response:
     form = request.form
-    typed = [
+    typed: list[dict[str, Any]] = [
         {"url": url, "values": _typed_values(number)}
         for number, url in enumerate(form.getlist("page")[:PAGES_TO_CORRECT])
     ]
@@ -40,7 +40,8 @@ def learn() -> Response:
     names: dict[str, Any] = dict.fromkeys((*OFFERED_FIELDS, *found), "")
     samples = [{"url": url, "values": names | shown.get(url, {})} for url in urls]
     draft = Draft(form.get("name") or learned["name"], learned["rule"], urls[0] if urls else "")
-    return editor(draft, listing=listing, samples=samples, notes=learned["notes"])
+    # A feed's entries have no selectors to correct.
+    return editor(draft, listing=listing, samples=samples if learned["listing"] else [], notes=learned["notes"])
 
 
 def _typed_values(number: int) -> dict[str, Any]:
