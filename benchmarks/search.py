@@ -18,6 +18,7 @@ from homes import COMMONEST, WORDS, large_home, sample_text, vocabulary
 
 from coursecrawl.publish.selection import select_feed
 from coursecrawl.store.connection import writing
+from coursecrawl.store.models import database
 from coursecrawl.store.query import Query
 from coursecrawl.store.search.holders import remembered
 from coursecrawl.store.search.indexing import Indexed, index_resources
@@ -74,7 +75,7 @@ def measure_indexing() -> None:
         for _ in range(2000)
     ]
     documents = [Indexed(10**9 + number, raw) for number, raw in enumerate(raws)]
-    with writing() as transaction:
+    with database.atomic() as transaction:
         start = time.process_time()
         for first in range(0, len(documents), 100):
             with writing():  # a savepoint makes FTS5 write, as a commit does

@@ -63,6 +63,8 @@ def _postgresql(url: str) -> Database:
     options = (
         "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3 -c tcp_user_timeout=60000"
     )
+    # Starting workers, or compiling a query, takes longer than most of these queries do.
+    options += " -c max_parallel_workers_per_gather=0 -c jit=off"
     settings["options"] = f"{options} {settings.get('options', '')}"
     return PostgresqlDatabase(**{"connect_timeout": 10, "client_encoding": "utf8"} | settings, prefer_psycopg3=True)
 

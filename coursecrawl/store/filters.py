@@ -20,14 +20,14 @@ from coursecrawl.yamlfile import parse_yaml
 def read_filters(home: Home, values: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     """The arguments of a Query. A blank value, as an empty form field sends, filters nothing."""
     typed = {name: [text.strip() for text in texts if text.strip()] for name, texts in values.items()}
-    sites = list(Site.select().order_by(Site.name))
     chosen = [stored_site(name) for name in typed.pop("sites", ())]
     read = {"sites": [site.name for site in chosen], "formats": list(map(_format, typed.pop("formats", ())))}
     read["topics"] = [_topic(home, text) for text in typed.pop("topics", ())]
     text_typed, words = " ".join(typed.pop("words", ())), None
     if text_typed or any(typed.values()):
         # What 初一 or "Year 4" means depends on the school system: take that of most of the sites in question.
-        language, system = mode([(site.language, site.school_system) for site in chosen or sites] or [("zh", "cn")])
+        sites = chosen or Site.select(Site.language, Site.school_system).order_by(Site.name).namedtuples()
+        language, system = mode([(site.language, site.school_system) for site in sites] or [("zh", "cn")])
         dictionaries = tuple((document.text, document.name) for document in user_dictionaries(home.dictionaries))
         normalizer = _normalizer(language, system, dictionaries)
         words = read_words(text_typed, normalizer) if text_typed else None

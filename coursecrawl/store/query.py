@@ -10,6 +10,7 @@ from peewee import SQL, Expression, ModelSelect, fn
 from pyroaring import BitMap
 
 from coursecrawl.home import Home
+from coursecrawl.store.connection import is_sqlite
 from coursecrawl.store.models import Resource, Site, Withheld
 from coursecrawl.store.search.matching import Matcher
 from coursecrawl.store.search.words import Name, Words
@@ -69,7 +70,9 @@ class Query:
         conditions = [has_any(field, values) for field, values in self.filters()]
         if self.words:
             conditions.append(_SqlMatcher(self.words).matches())
-        return Resource.select(*columns).where(Resource.withheld.bin_and(~self.tolerated(despite)) == 0, *conditions)
+        # PostgreSQL expects an equality on an expression to match next to nothing, and would sort the whole table
+        # rather than walk the index of lists. Of an inequality, here and in has_id, it expects a third.
+        return Resource.select(*columns).where(Resource.withheld.bin_and(~self.tolerated(despite)) < 1, *conditions)
 
     def filters(self) -> Iterator[tuple[str, tuple[Any, ...]]]:
         return ((field, values) for field in COLUMNS if (values := getattr(self, field)))
@@ -100,7 +103,7 @@ def has_id(ids: BitMap) -> Expression:
     flags = bytearray(ids.max())
     for id_ in ids:
         flags[id_ - 1] = 1
-    return fn.substr(bytes(flags), Resource.id, 1) == b"\1"
+    return fn.substr(bytes(flags), Resource.id, 1) > b"\0"
 
 
 def has_any(field: str, values: tuple[Any, ...]) -> Expression:
@@ -111,5 +114,7 @@ def has_any(field: str, values: tuple[Any, ...]) -> Expression:
     if field == "grades":
         return column.bin_and(column.db_value(values)) != 0
     if field in ("subjects", "topics"):
-        return reduce(operator.or_, (column.contains(f",{value},") for value in values))
+        # Not `contains`, which is ILIKE on PostgreSQL and folds the case of every row.
+        position = fn.instr if is_sqlite() else fn.strpos
+        return reduce(operator.or_, (position(column, f",{value},") > 0 for value in values))
     return column.in_(values)

@@ -4,18 +4,18 @@ Triggers stamp each change to a resource, so a long-running process reads only w
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from threading import Lock
 from typing import Any
 
-from peewee import ModelSelect, chunked, fn
+from peewee import chunked, fn
 from pyroaring import BitMap
 
 from coursecrawl.store.models import Resource, Site, database
 from coursecrawl.store.query import COLUMNS
-from coursecrawl.store.search.dialects import change_mark, changed_since
+from coursecrawl.store.search.dialects import change_mark, changed_since, resource_columns
 
 _FILED = {**COLUMNS, "withheld": Resource.withheld}
 _ROWS_PER_QUERY = 5000
@@ -48,28 +48,23 @@ class Census:
     def refresh(self) -> None:
         # Taken first: a change that comes during the reading is then read again, never missed.
         mark = change_mark()
-        rows = Resource.select(Resource.id, Resource.recency, fn.length(Resource.title), *_FILED.values())
         if self._mark is None:
-            self._read_all(rows)
+            for first in range(1, (Resource.select(fn.max(Resource.id)).scalar() or 0) + 1, _ROWS_PER_QUERY):
+                self._add(Resource.id.between(first, first + _ROWS_PER_QUERY - 1))
         elif changed := changed_since(self._mark):
             stale = BitMap(changed)
             for ids in (ids for sets in self.sets.values() for ids in sets.values()):
                 ids.difference_update(stale)
             for batch in chunked(changed, _ROWS_PER_QUERY):
-                self._add(database.execute(rows.where(Resource.id.in_(batch))).fetchall())
+                self._add(Resource.id.in_(batch))
         self.site_names = dict(Site.select(Site.id, Site.name).tuples())
         self._mark = mark
 
-    def _read_all(self, rows: ModelSelect) -> None:
-        last, rows = 0, rows.order_by(Resource.id).limit(_ROWS_PER_QUERY)
-        while batch := database.execute(rows.where(Resource.id > last)).fetchall():
-            self._add(batch)
-            last = batch[-1][0]
-
-    def _add(self, rows: Sequence[tuple[Any, ...]]) -> None:
-        if not rows:
+    def _add(self, condition: Any) -> None:
+        columns = [Resource.id, Resource.recency, fn.length(Resource.title), *_FILED.values()]
+        ids, recencies, lengths, *filings = resource_columns(columns, condition)
+        if not ids:
             return
-        ids, recencies, lengths, *filings = zip(*rows, strict=True)
         for by_id in (self.order, self.title_lengths):
             by_id += [0] * (max(ids) + 1 - len(by_id))
         for id_, recency, length in zip(ids, recencies, lengths, strict=True):

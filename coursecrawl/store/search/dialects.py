@@ -9,7 +9,7 @@ import orjson
 from peewee import __exception_wrapper__
 
 from coursecrawl.store.connection import is_sqlite
-from coursecrawl.store.models import database
+from coursecrawl.store.models import Resource, database
 from coursecrawl.store.search.units import Phrase
 
 TITLE, ABOUT, BODY = FIELDS = ("search_title", "search_about", "search_body")
@@ -35,10 +35,25 @@ def remove_units(field: str, ids: Iterable[int]) -> None:
 def holder_ids(field: str, phrase: Phrase, among: Sequence[int] = ()) -> list[int]:
     """The resources whose field has the phrase. With `among`, those of these at least."""
     condition, values = _has(field, phrase, among)
+    return _lists(["rowid"], f"{field} WHERE {condition}", values)[0]
+
+
+def resource_columns(columns: Sequence[Any], condition: Any) -> list[list[Any]]:
+    """Of the resources that meet the condition, a list of stored values for each column, all in one order."""
+    names = [f"c{place}" for place in range(len(columns))]
+    sql, values = (
+        Resource.select(*(column.alias(name) for column, name in zip(columns, names, strict=True)))
+        .where(condition)
+        .sql()
+    )
+    return _lists(names, f"({sql}) chosen", values)
+
+
+def _lists(columns: Sequence[str], source: str, values: Sequence[Any]) -> list[list[Any]]:
     # One JSON value crosses the driver many times faster than a row for each.
-    listed = "json_group_array(rowid)" if is_sqlite() else "array_to_json(array_agg(rowid))::text"
-    (found,) = database.execute_sql(f"SELECT {listed} FROM {field} WHERE {condition}", values).fetchone()
-    return list(orjson.loads(found or "[]"))
+    listed = "json_group_array({})" if is_sqlite() else "array_to_json(array_agg({}))::text"
+    row = database.execute_sql(f"SELECT {', '.join(map(listed.format, columns))} FROM {source}", values).fetchone()
+    return [orjson.loads(found or "[]") for found in row]
 
 
 def _has(field: str, phrase: Phrase, among: Sequence[int]) -> tuple[str, list[Any]]:

@@ -11,9 +11,10 @@ from peewee import fn
 from pyroaring import BitMap
 
 from coursecrawl.normalize.systems import LAST_GRADE
-from coursecrawl.store.models import Resource, Withheld, database
+from coursecrawl.store.models import Resource, Withheld
 from coursecrawl.store.query import COLUMNS, NEWEST_FIRST, Query, has_any, has_id
 from coursecrawl.store.search.census import Census, current_census
+from coursecrawl.store.search.dialects import resource_columns
 from coursecrawl.store.search.matching import Matcher
 from coursecrawl.store.search.words import Name
 
@@ -110,7 +111,7 @@ def _ranked_without_census(query: Query, matcher: _SetMatcher | None, wanted: in
 
     @cache
     def having(name: str, values: tuple[Any, ...]) -> BitMap:
-        return BitMap(id_ for (id_,) in database.execute(Resource.select(Resource.id).where(has_any(name, values))))
+        return BitMap(resource_columns([Resource.id], has_any(name, values))[0])
 
     def best(ids: BitMap, wanted: int, by_title: bool) -> list[int]:
         members = shown.where(has_id(ids))
