@@ -25,6 +25,8 @@ _REMEDIES = {
     "could not find expected ':'": "A key needs a plain colon and a space after it (: and not ：).",
     "mapping values are not allowed": "Check the indentation, and quote a value that holds a colon and a space.",
 }
+# What comes along when YAML is copied from a web page or a chat.
+_PASTED = re.compile(r"(?m)\A```|^ *+(?:\w++:)?[\xa0\u3000]")
 _GENERAL_REMEDY = "Check the indentation and brackets, and quote a value that starts with [, {, * or &."
 
 
@@ -81,6 +83,13 @@ def parse_yaml(text: str, name: str) -> Document:
         if unclosed := re.search(r"(?m)^[^#\n]*[\[{][^'\"\]}\n]* #\w.*[\]}]", text):
             line = text.count("\n", 0, unclosed.start())
             remedy = "YAML takes # after a space for a comment. Put a selector such as '#intro' in quotes."
+        if pasted := _PASTED.search(text):
+            line = text.count("\n", 0, pasted.start())
+            remedy = (
+                "Remove the ``` lines."
+                if "`" in pasted[0]
+                else "This line has a no-break or full-width space. Type a plain one."
+            )
         raise UserError(f"{name}:{line + 1}: {error.problem}. {remedy}") from None
     except (yaml.YAMLError, UnicodeEncodeError):
         raise UserError(f"{name}: the file holds control characters. Save it again as plain UTF-8 text.") from None

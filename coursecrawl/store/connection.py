@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from peewee import Database, DatabaseError, ImproperlyConfigured, PostgresqlDatabase, SqliteDatabase, Table
+from peewee import Database, DatabaseError, SqliteDatabase, Table
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
@@ -36,10 +36,6 @@ def connect(home: Home) -> Database:
             _bring_up_to_date(home)
     except BaseException as error:
         db.close()
-        if isinstance(error, ImproperlyConfigured):
-            raise UserError(
-                'PostgreSQL needs its driver. In the coursecrawl folder, run: pip install ".[postgresql]"'
-            ) from None
         if isinstance(error, DatabaseError):
             raise UserError(f"Cannot open the database {name}: {one_line(str(error))}") from None
         raise
@@ -49,6 +45,11 @@ def connect(home: Home) -> Database:
 def _postgresql(url: str) -> Database:
     from playhouse import db_url  # loads every database that peewee knows
 
+    try:
+        from coursecrawl.store.postgresql import Postgresql
+    except ImportError:
+        remedy = 'In the coursecrawl folder, run: pip install ".[postgresql]"'
+        raise UserError(f"PostgreSQL needs its driver. {remedy}") from None
     # The message does not repeat the URL, which may hold a password.
     mistake = UserError(
         "Write COURSECRAWL_DATABASE_URL as postgresql://USER:PASSWORD@HOST/DATABASE, or leave it unset."
@@ -66,7 +67,7 @@ def _postgresql(url: str) -> Database:
     # Starting workers, or compiling a query, takes longer than most of these queries do.
     options += " -c max_parallel_workers_per_gather=0 -c jit=off"
     settings["options"] = f"{options} {settings.get('options', '')}"
-    return PostgresqlDatabase(**{"connect_timeout": 10, "client_encoding": "utf8"} | settings, prefer_psycopg3=True)
+    return Postgresql(**{"connect_timeout": 10, "client_encoding": "utf8"} | settings, prefer_psycopg3=True)
 
 
 @contextmanager

@@ -88,7 +88,7 @@ def _behind_proxy(app: Callable[..., Iterable[bytes]], proxy: str, prefix: str) 
 
 
 def _refuse_nul() -> None:
-    """PostgreSQL cannot even compare it."""
+    """No file, resource or value has it in its name."""
     if "\0" in request.path or b"%00" in request.query_string:
         abort(400)
 

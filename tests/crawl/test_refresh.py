@@ -2,7 +2,7 @@ import random
 
 import pytest
 from commands import crawl
-from kejian import RULE, Kejian, feed_paths, last_run, let_days_pass, links, resource_at, stored
+from kejian import RULE, Kejian, feed_paths, last_run, let_days_pass, links, resource_at, stored, write_rule
 from servers import Answer
 
 from coursecrawl.crawling.addresses import Role
@@ -151,3 +151,10 @@ def test_withdrawal_takes_two_healthy_runs_and_a_resource_can_return(site, serve
     site.resources[3] = resource
     assert "1 returned" in crawl(full=1).err
     assert "/soft/3.html" in feed_paths(home) and resource_at("/3.html").uid == uid
+
+
+def test_a_nul_in_a_header_stops_no_crawl(any_home, server):
+    server.pages = {"/": Answer("<a href=/1.html>one</a>", 200, {"ETag": '"a\0b"'}), "/1.html": "<h1>one</h1>"}
+    write_rule(any_home, start_urls=server.url, links={"item": r"\d"})
+    assert "1 new" in crawl().err
+    assert "0 new" in crawl().err

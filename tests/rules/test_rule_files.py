@@ -51,6 +51,7 @@ def rule_of(text):
         ("fields:\n  title: h1\n  title: h2", 6, "demo.yaml:5"),
         ("fields:\n\ttitle: h1", 5, "not tabs"),
         ("timezone: Asia/Shanghia", 4, "Did you mean Asia/Shanghai?"),
+        ("language:\xa0zh\nname: x", 4, "no-break"),
         ("language: fr", 4, "'zh-Hant'"),
         ("encoding: gbkk", 4, "gb18030"),
         ("crawl: {delay: -1}", 4, "greater than or equal to 0"),

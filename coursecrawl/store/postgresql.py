@@ -1,0 +1,17 @@
+"""PostgreSQL through psycopg 3, taking any text that SQLite would."""
+
+from typing import Any
+
+from peewee import PostgresqlDatabase
+from psycopg.types.string import StrDumperUnknown
+
+
+class _Text(StrDumperUnknown):
+    def dump(self, obj: str) -> Any:
+        # PostgreSQL refuses NUL, which a header or an address may hold. SUB is as invisible, and matches no name.
+        return super().dump(obj.replace("\0", "\x1a"))
+
+
+class Postgresql(PostgresqlDatabase):
+    def _initialize_connection(self, conn: Any) -> None:
+        conn.adapters.register_dumper(str, _Text)
