@@ -2,14 +2,12 @@
 
 The home in FOLDER, or COURSECRAWL_DATABASE_URL, is generated on the first run and used again by later ones. Its sites
 get rules, a year of daily runs, and a subject that no dictionary knows on one resource in 50. A quick command's
-figures are the median of five runs. Python's bytecode is cached, as it is in an installed package.
+figures are the median of five runs.
 """
 
 import csv
 import json
 import multiprocessing
-import os
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -18,23 +16,15 @@ from statistics import median
 import generated_site
 from homes import DAY, large_home
 from serving import serving
+from timing import run_python
 
 from coursecrawl.store.bulk import insert_rows, update_rows
 from coursecrawl.store.connection import writing
 from coursecrawl.store.crawl_models import Outcome, Run
 from coursecrawl.store.models import Resource, Site
 
-ROOT = Path(__file__).parent.parent
 UNKNOWN = ["校本课程", "综合实贱", "Phisics", "Hoạt động khác", "S07"]
 NEW = 30
-# A child inherits its parent's peak memory, so a small process stands between this one and the command.
-LAUNCHER = """
-import os, sys, time
-started = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawn(sys.executable, [sys.executable, "-m", *sys.argv[1:]], os.environ), 0)
-print("\\n", time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, file=sys.stderr)
-sys.exit(os.waitstatus_to_exitcode(status))
-"""
 
 
 def furnish(home):
@@ -60,29 +50,16 @@ def furnish(home):
 
 class Stopwatch:
     def __init__(self, home):
-        self.environment = os.environ | home.environment() | {"PYTHONPYCACHEPREFIX": str(home.path / ".bytecode")}
-        for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
-            self.environment.pop(name, None)
+        self.variables = home.environment()
 
     def run(self, *command):
-        """All that it printed; and wall seconds, CPU seconds and peak megabytes."""
-        done = subprocess.run(
-            [sys.executable, "-S", "-c", LAUNCHER, *command],
-            env=self.environment,
-            cwd=ROOT,
-            capture_output=True,
-            encoding="utf-8",
-            check=False,
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        messages, figures = done.stderr.rstrip().rsplit("\n", 1)
-        return done.stdout + messages, [float(figure) for figure in figures.split()]
+        return run_python("-m", *command, variables=self.variables)
 
     def time(self, what, *command, repeat=1, resources=0):
         if repeat > 1:
             self.run(*command)
         runs = [self.run(*command) for _ in range(repeat)]
-        wall, cpu, memory = map(median, zip(*(figures for _, figures in runs), strict=True))
+        cpu, wall, memory = map(median, zip(*(figures for _, figures in runs), strict=True))
         rate = f"  {resources / cpu:,.0f} resources a CPU second" if resources else ""
         print(f"{what:36}{wall:8.2f}{cpu:8.2f}{memory:6.0f}{rate}", flush=True)
         return runs[-1][0]

@@ -9,19 +9,15 @@ python benchmarks/crawl.py --polite 20                       that many sites at 
 import argparse
 import json
 import multiprocessing
-import os
 import sqlite3
-import subprocess
-import sys
 import tempfile
-import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 import generated_site
 from serving import saved_page, serving
+from timing import ROOT, run_python
 
-ROOT = Path(__file__).parent.parent
 CONCURRENCY = 32
 PEERS = {"stock Scrapy": "stock_scrapy.py", "Crawlee": "crawlee_parsel.py"}
 
@@ -74,17 +70,6 @@ JOBS = {
 }
 
 
-def timed(command, **options):
-    """CPU seconds, wall seconds and peak megabytes of a whole process."""
-    started = time.perf_counter()
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(command, stdout=log, stderr=log, **options)
-        _, status, usage = os.wait4(process.pid, 0)
-        log.seek(0)
-        assert status == 0, log.read().decode()
-    return usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1024
-
-
 def crawl_with_coursecrawl(site, url, home):
     options = ["-s", f"CONCURRENT_REQUESTS={CONCURRENCY}", "-s", "DOWNLOAD_DELAY=0", "-a", f"site={site}"]
     if site == "generated":
@@ -92,14 +77,13 @@ def crawl_with_coursecrawl(site, url, home):
         (home / "site_rules/generated.yaml").write_text(generated_site.RULE.format(url=url), "utf-8")
     else:
         options += ["-a", f"mirror={url}"]
-    environment = os.environ | {"COURSECRAWL_HOME": str(home)}
-    return timed([sys.executable, "-m", "scrapy", "crawl", "generic", *options], cwd=ROOT, env=environment)
+    return run_python("-m", "scrapy", "crawl", "generic", *options, variables={"COURSECRAWL_HOME": str(home)})[1]
 
 
 def crawl_with_peer(script, site, url, home):
     job = JOBS[site] | {"start": url + JOBS[site]["start"], "database": str(home / "coursecrawl.db")}
     description = json.dumps(job | {"concurrency": CONCURRENCY})
-    return timed([sys.executable, ROOT / "benchmarks/peers" / script, description], cwd=home)
+    return run_python(ROOT / "benchmarks/peers" / script, description, cwd=home)[1]
 
 
 def stored_titles(home):
@@ -152,8 +136,8 @@ def polite(sites, resources=30):
             (home / "site_rules").mkdir()
             for number, url in enumerate(urls[:count]):
                 (home / f"site_rules/site{number}.yaml").write_text(generated_site.RULE.format(url=url), "utf-8")
-            environment = os.environ | {"COURSECRAWL_HOME": str(home)}
-            cpu, wall, memory = timed([sys.executable, "-m", "coursecrawl", *command.split()], env=environment)
+            variables = {"COURSECRAWL_HOME": str(home)}
+            _, (cpu, wall, memory) = run_python("-m", "coursecrawl", *command.split(), variables=variables)
             assert len(stored_titles(home)) == count * resources
             print(f"{command:28}{count:3} sites{wall:7.1f} s{cpu:7.1f} CPU s{memory:5.0f} MB", flush=True)
 
