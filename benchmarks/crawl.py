@@ -12,7 +12,9 @@ import multiprocessing
 import sqlite3
 import tempfile
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
+from statistics import median_low
 
 import generated_site
 from serving import saved_page, serving
@@ -92,27 +94,23 @@ def stored_titles(home):
 
 
 def compare(site, url, requests, expected, repeat, peers):
-    print(
-        f"{'crawler':14}{'resources':>10}{'requests':>10}{'CPU s':>8}{'wall s':>8}{'MB':>6}{'pages/CPU s':>13}{'ratio':>7}"
-    )
-    ours = None
-    for name in ("coursecrawl", *peers):
-        runs = []
-        for _ in range(repeat):
-            with tempfile.TemporaryDirectory() as folder:
-                home, requests.value = Path(folder), 0
-                runs.append(
-                    crawl_with_peer(PEERS[name], site, url, home) if ours else crawl_with_coursecrawl(site, url, home)
-                )
-                titles = stored_titles(home)
-                expected = expected or titles
-                assert set(titles) == set(expected), f"{name} stored other titles: {set(titles) ^ set(expected)}"
-        cpu, wall, memory = sorted(runs)[len(runs) // 2]
-        ours = ours or cpu
-        figures = (
-            f"{len(titles):10,}{requests.value:10,}{cpu:8.2f}{wall:8.2f}{memory:6.0f}{requests.value / cpu:13,.0f}"
-        )
-        print(f"{name:14}{figures}{cpu / ours:7.1f}", flush=True)
+    runs = {name: [] for name in ("coursecrawl", *peers)}
+    # In turns, so that a slow minute of the machine falls on all alike.
+    for name in [*runs] * repeat:
+        crawl = partial(crawl_with_peer, PEERS[name]) if name in PEERS else crawl_with_coursecrawl
+        with tempfile.TemporaryDirectory() as folder:
+            requests.value = 0
+            cost = crawl(site, url, Path(folder))
+            titles = stored_titles(Path(folder))
+        expected = expected or titles
+        assert set(titles) == set(expected), f"{name} stored other titles: {set(titles) ^ set(expected)}"
+        runs[name].append((cost, len(titles), requests.value))
+    print(f"{'crawler':14}{'resources':>10}{'requests':>10}{'CPU s':>8}{'wall s':>8}{'MB':>6}{'ratio':>7}  all runs")
+    ours = median_low(runs["coursecrawl"])[0].cpu
+    for name, own in runs.items():
+        (cpu, wall, memory), stored, asked = median_low(own)
+        every = " ".join(f"{cost.cpu:.2f}" for cost, _, _ in own)
+        print(f"{name:14}{stored:10,}{asked:10,}{cpu:8.2f}{wall:8.2f}{memory:6.0f}{cpu / ours:7.1f}  {every}")
 
 
 def refresh(resources):

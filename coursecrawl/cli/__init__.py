@@ -1,9 +1,6 @@
 """The `coursecrawl` command. A command's module is imported only when it runs, to keep every start quick."""
 
-import atexit
-import gc
 import io
-import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -12,6 +9,7 @@ import click
 
 from coursecrawl import __version__
 from coursecrawl.errors import UserError
+from coursecrawl.startup import start_quickly
 
 # name: (module, the line that --help shows). The module has a click command of that name.
 COMMANDS = {
@@ -41,15 +39,6 @@ COMMANDS = {
 }
 
 
-def _start_quickly(command: str) -> None:
-    # Imports and dictionaries make many objects and no garbage. The collector would walk them again and again.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-    if command != "copy-to" and not os.environ.get("COURSECRAWL_DATABASE_URL"):
-        # peewee imports the PostgreSQL driver wherever it is installed, which takes a tenth of a second.
-        sys.modules.setdefault("psycopg", None)  # type: ignore[arg-type]
-
-
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -57,7 +46,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        _start_quickly(cmd_name)
+        start_quickly(needs_postgresql=cmd_name == "copy-to")
         members = vars(import_module(f"{__name__}.{COMMANDS[cmd_name][0]}")).values()
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
 

@@ -1,6 +1,5 @@
 """Running spiders in this process. Twisted's reactor starts only once, so a command calls this once."""
 
-import gc
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,7 +11,6 @@ from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 
 FAILED_STAT = "coursecrawl/failed"
-GARBAGE_THRESHOLD = 20_000
 
 
 def new_process(home: Home, **overrides: Any) -> AsyncCrawlerProcess:
@@ -24,9 +22,6 @@ def new_process(home: Home, **overrides: Any) -> AsyncCrawlerProcess:
 
 def run_crawlers(process: Any, jobs: Sequence[tuple[Crawler, Mapping[str, Any]]]) -> bool:
     """Run the crawlers, each with its arguments, to their end. Say whether all succeeded."""
-    # Python's defaults spend a tenth of a crawl on looking for garbage, mostly among the imported modules.
-    gc.freeze()
-    gc.set_threshold(GARBAGE_THRESHOLD)
     tasks = [process.crawl(crawler, **arguments) for crawler, arguments in jobs]
     for task in tasks:
         task.add_done_callback(_report_error)

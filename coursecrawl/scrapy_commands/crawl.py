@@ -5,11 +5,17 @@ import argparse
 from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
-from coursecrawl.crawling.process import run_crawlers
+from coursecrawl.startup import start_quickly
 
 
 class Command(crawl.Command):
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().process_options(args, opts)
+        start_quickly(needs_postgresql=bool(self.settings and self.settings.get("COURSECRAWL_DATABASE_URL")))
+
     def _run_crawler(self, spidercls: str, opts: argparse.Namespace) -> None:  # type: ignore[override]
+        from coursecrawl.crawling.process import run_crawlers
+
         assert self.crawler_process is not None
         if spidercls not in self.crawler_process.spider_loader.list():
             raise UsageError(
