@@ -51,7 +51,7 @@ _TITLE_SEPARATOR = re.compile(r"\s*[-–—_|｜·»]")
 Candidates = dict[str, list[str]]
 
 
-def read_metadata(page: HtmlPage) -> Candidates:
+def read_metadata(page: HtmlPage, needs_title: bool = True) -> Candidates:
     """For each field, the values that the page declares, the most trusted first."""
     found: Candidates = {}
     things = list(schema_things(page))
@@ -63,7 +63,8 @@ def read_metadata(page: HtmlPage) -> Candidates:
     _add_meta_tags(page, found)
     if "video" not in found:
         found.pop("poster", None)
-    _add_title(page, found)
+    if needs_title:
+        _add_title(page, found)
     for thing in things:
         # Sites often give every page the same WebPage, so it only fills what nothing else does.
         if "WebPage" in types_of(thing):

@@ -46,7 +46,7 @@ class ResourceExtractor:
         """
         raw = self._fields.read(scope_of(document))
         raw |= {name: value for name, value in (row or {}).items() if name not in raw}
-        metadata = read_metadata(document) if isinstance(document, HtmlPage) else {}
+        metadata = read_metadata(document, "title" in self._left_out) if isinstance(document, HtmlPage) else {}
         for name in self._left_out:
             if name in raw or not (values := metadata.get(name)):
                 continue
