@@ -1,9 +1,9 @@
 """Atom and JSON Feed, from the same channel and entries as RSS."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable
 
 import orjson
+from feedgen.entry import FeedEntry
 from feedgen.feed import FeedGenerator
 from lxml import etree
 
@@ -13,13 +13,29 @@ from coursecrawl.publish.rss import Channel, media_content
 from coursecrawl.publish.safe import inert
 from coursecrawl.publish.times import moment
 
-Items = Sequence[tuple[str, Entry]]
-"""Each entry with its GUID."""
 
-_ATOM = "{http://www.w3.org/2005/Atom}"
+def atom_item(entry: Entry, guid: str) -> bytes:
+    item = FeedEntry()
+    item.id(f"urn:coursecrawl:{guid}")
+    item.title(inert(entry.full_title))
+    item.content(render_part("description", entry), type="html")
+    item.published(entry.feed_date)
+    item.updated(moment(entry.updated))
+    item.author(name=inert(entry.author or entry.site_title))
+    item.category([{"term": inert(tag.name), "scheme": f"urn:coursecrawl:{tag.field}"} for tag in entry.tags])
+    if entry.url:
+        item.link(href=entry.url)
+    element = item.atom_entry()
+    # feedgen drops a link's rel, type and length, so the enclosure is added here.
+    if file := entry.enclosure:
+        length = {"length": str(file.size)} if file.size else {}
+        etree.SubElement(element, "link", length, rel="enclosure", href=file.url, type=file.media_type)
+    if entry.video:
+        element.append(media_content(entry.video))
+    return bytes(etree.tostring(element, encoding="utf-8"))
 
 
-def atom_feed(channel: Channel, items: Items) -> bytes:
+def atom_feed(channel: Channel, items: Iterable[bytes]) -> bytes:
     feed = FeedGenerator()
     feed.id(channel.feed_url)
     feed.title(inert(channel.title))
@@ -29,35 +45,17 @@ def atom_feed(channel: Channel, items: Items) -> bytes:
     feed.author(name="coursecrawl")
     feed.link([{"href": channel.feed_url, "rel": "self"}, {"href": channel.page_url, "rel": "alternate"}])
     feed.updated(channel.updated or moment(0))
-    for guid, entry in items:
-        item = feed.add_entry(order="append")
-        item.id(f"urn:coursecrawl:{guid}")
-        item.title(inert(entry.full_title))
-        item.content(render_part("description", entry), type="html")
-        item.published(entry.feed_date)
-        item.updated(moment(entry.updated))
-        item.author(name=inert(entry.author or entry.site_title))
-        item.category([{"term": inert(tag.name), "scheme": f"urn:coursecrawl:{tag.field}"} for tag in entry.tags])
-        if entry.url:
-            item.link(href=entry.url)
-    root = etree.fromstring(feed.atom_str())
-    # feedgen drops a link's rel, type and length, so enclosures are added here.
-    for element, (_, entry) in zip(root.iter(f"{_ATOM}entry"), items, strict=True):
-        if file := entry.enclosure:
-            length = {"length": str(file.size)} if file.size else {}
-            etree.SubElement(element, f"{_ATOM}link", length, rel="enclosure", href=file.url, type=file.media_type)
-        if entry.video:
-            element.append(media_content(entry.video))
-    return bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True))
+    head, end, tail = feed.atom_str().rpartition(b"</feed>")
+    return b"".join((head, *items, end, tail))
 
 
-def json_feed(channel: Channel, items: Items) -> bytes:
+def json_feed(channel: Channel, items: Iterable[bytes]) -> bytes:
     head = {"version": "https://jsonfeed.org/version/1.1", "title": channel.title, "description": channel.description}
     links = {"home_page_url": channel.page_url, "feed_url": channel.feed_url, "language": channel.language}
-    return orjson.dumps(head | links | {"items": [_json_item(guid, entry) for guid, entry in items]})
+    return orjson.dumps(head | links | {"items": [orjson.Fragment(item) for item in items]})
 
 
-def _json_item(guid: str, entry: Entry) -> dict[str, Any]:
+def json_item(entry: Entry, guid: str) -> bytes:
     file = entry.enclosure
     item = {
         "id": guid,
@@ -74,4 +72,4 @@ def _json_item(guid: str, entry: Entry) -> dict[str, Any]:
         "attachments": file
         and [{"url": file.url, "mime_type": file.media_type} | ({"size_in_bytes": file.size} if file.size else {})],
     }
-    return {name: value for name, value in item.items() if value}
+    return orjson.dumps({name: value for name, value in item.items() if value})

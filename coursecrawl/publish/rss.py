@@ -1,4 +1,4 @@
-"""RSS 2.0. Atom and JSON Feed would each be another such pair of functions, over the same Channel and Entry."""
+"""RSS 2.0. An item is rendered apart from its feed, because many feeds have it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

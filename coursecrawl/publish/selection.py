@@ -28,7 +28,8 @@ def select_feed(query: Query, now: int) -> list[Pick]:
     """One feed's resources, in its order."""
     listed = query.select(*_PICK)
     with reading():
-        return _fill(list(_news(listed, now).limit(MOST_NEWS).tuples()), _recent(listed).limit(FILLED_TO).tuples())
+        news = database.execute(_news(listed, now).limit(MOST_NEWS)).fetchall()
+        return _fill(news, database.execute(_recent(listed).limit(FILLED_TO)) if len(news) < FILLED_TO else ())
 
 
 @dataclass

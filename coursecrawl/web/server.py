@@ -1,6 +1,8 @@
 """Running the web app on waitress."""
 
 import logging
+from contextlib import suppress
+from itertools import product
 from threading import Event, Thread
 from typing import Any
 
@@ -16,6 +18,8 @@ from coursecrawl.store.accounts import Account
 from coursecrawl.store.connection import open_database
 from coursecrawl.store.models import database
 from coursecrawl.store.query import Query
+from coursecrawl.store.search.dialects import FIELDS
+from coursecrawl.store.search.holders import commonest_phrases, holders
 from coursecrawl.store.search.results import search
 from coursecrawl.web.app import MAX_REQUEST_BYTES, create_app
 
@@ -53,13 +57,26 @@ def run_server(home: Home, host: str, port: int, proxy: str = "127.0.0.1", sched
     if not Account.select().where(Account.is_admin).exists():
         click.echo("/admin/ is closed until you run: coursecrawl user NAME --admin", err=True)
     stop = Event()
-    background = Thread(target=_work_in_background, args=(home, scheduler, stop))
-    background.start()
+    threads = [
+        Thread(target=_work_in_background, args=(home, scheduler, stop)),
+        Thread(target=_read_common_words, args=(stop,)),
+    ]
+    for thread in threads:
+        thread.start()
     try:
         server.run()
     finally:
         stop.set()
-        background.join()
+        for thread in threads:
+            thread.join()
+
+
+def _read_common_words(stop: Event) -> None:
+    """So that the first visitor who types one does not wait for it. A failure costs only that."""
+    with suppress(PeeweeException), database.connection_context():
+        for phrase, field in product(commonest_phrases(), FIELDS):
+            if not stop.is_set():
+                holders(field, phrase)
 
 
 def _work_in_background(home: Home, scheduler: Scheduler | None, stop: Event) -> None:

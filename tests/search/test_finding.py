@@ -11,6 +11,7 @@ from coursecrawl.publish.selection import select_feed
 from coursecrawl.store.connection import writing
 from coursecrawl.store.models import Resource, Withheld, database
 from coursecrawl.store.query import Query
+from coursecrawl.store.search.holders import commonest_phrases
 from coursecrawl.store.search.indexing import Indexed, index_resources
 from coursecrawl.store.search.results import search
 from coursecrawl.store.search.snippets import snippets
@@ -202,3 +203,12 @@ def test_a_common_word_follows_every_change(kejian, any_home):
     index_resources([Indexed(first.id, {"title": "周长"})], replacing=True)
     make_resource(kejian, "周长")
     assert (found("圆"), found("周长"), found("周长 -圆"), found("-圆")) == (2099, 2101, 2, 2)
+
+
+def test_the_commonest_phrases_are_those_that_a_server_reads_ahead(kejian):
+    assert commonest_phrases(at_least=1) == []
+    for description in ("分数，分数", "认识分數", "部分，数学", "Fractions"):
+        resource = make_resource(kejian, "标题", raw={"description": description})
+        index_resources([Indexed(resource.id, resource.raw)], replacing=True)
+    assert set(commonest_phrases(at_least=2)) == {("分",), ("数",), ("分", "数")}
+    assert set(commonest_phrases(at_least=3)) == {("分",), ("数",)}

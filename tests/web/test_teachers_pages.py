@@ -67,6 +67,20 @@ def test_a_feed_answers_304_until_it_changes_and_may_be_empty(visitor, lesson):
         assert (empty.bozo, empty.entries, empty.feed.title) == (False, [], "高三音乐")
 
 
+@pytest.mark.parametrize("kept_bytes", [0, 10**6])
+def test_feeds_that_share_an_item_each_show_it_as_it_is_now(visitor, lesson, monkeypatch, kept_bytes):
+    monkeypatch.setattr("coursecrawl.web.feeds.KEPT_BYTES", kept_bytes)
+
+    def sources(path, host="localhost"):
+        entries = feedparser.parse(visitor.get(path, base_url=f"http://{host}/").data).entries
+        return {entry.title.split("】")[-1]: entry.source.href.split("/")[2] for entry in entries}
+
+    assert sources("/feed.xml?grade=3") == {"分数的初步认识": "localhost", "小数": "localhost"}
+    edit_resource(lesson, title="分数（修订）")
+    assert sources("/feed.xml?subject=math") == {"分数（修订）": "localhost", "小数": "localhost"}
+    assert sources("/feed.xml?edition=苏教版", host="127.0.0.1") == {"小数": "127.0.0.1"}
+
+
 @pytest.mark.parametrize(
     ("query", "reason"),
     [

@@ -8,6 +8,7 @@ from typing import Any
 import orjson
 from peewee import __exception_wrapper__
 
+from coursecrawl.store.bulk import select_in
 from coursecrawl.store.connection import is_sqlite
 from coursecrawl.store.models import Resource, database
 from coursecrawl.store.search.units import Phrase
@@ -30,6 +31,10 @@ def add_units(field: str, rows: Iterable[tuple[int, str]]) -> None:
 def remove_units(field: str, ids: Iterable[int]) -> None:
     with __exception_wrapper__:
         database.cursor().executemany(f"DELETE FROM {field} WHERE rowid = {database.param}", [(id_,) for id_ in ids])
+
+
+def units_of(field: str, ids: Iterable[int]) -> list[list[str]]:
+    return [units.split() for (units,) in select_in(f"SELECT units FROM {field} WHERE rowid IN ({{}})", ids)]
 
 
 def holder_ids(field: str, phrase: Phrase, among: Sequence[int] = ()) -> list[int]:
