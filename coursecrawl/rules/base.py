@@ -18,7 +18,8 @@ class Mistake(ValueError):
 
 
 class Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=True)
+    # Keys are described in Field(): use_attribute_docstrings would parse this package's source at every start.
+    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     @classmethod
     def expand(cls, value: Any) -> Any:

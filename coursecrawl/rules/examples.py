@@ -6,6 +6,5 @@ from coursecrawl.rules.base import Part, Text
 
 
 class Example(Part):
-    page: str
-    """A URL, or a saved file."""
+    page: str = Field(description="A URL, or a saved file.")
     values: dict[str, Text | list[Text]] = Field(default_factory=dict)

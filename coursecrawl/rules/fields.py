@@ -74,30 +74,27 @@ XPath = Annotated[str, AfterValidator(_valid_xpath)]
 class Finder(Part):
     """One way to find a value. Keys narrow it down in the order in which they are listed here."""
 
-    via: OneOrMore["Link"] = []
-    """Links to follow first, one after another, to the page that has the value: each its text, or any finder."""
-    css: Css | None = None
-    """A CSS selector."""
-    xpath: XPath | None = None
-    """An XPath 1.0 expression, on the tree that a browser builds."""
-    url: Pattern | None = None
-    """A regex for a part of the page's own address."""
-    label: Annotated[Text, AfterValidator(_valid_label)] | None = None
-    """The text beside the value, such as 适用年级."""
-    link_text: Text | None = None
-    """The links that say this, such as 下一页."""
-    attr: str | None = None
-    """Take this attribute in place of the text."""
-    between: tuple[Text, Text] | None = None
-    """Take what lies between these two texts."""
-    json_path: JsonPath = Field(None, alias="json")
-    """A JMESPath expression, on a JSON document or on the JSON in a script."""
-    regex: Pattern | None = None
-    """Take this regex's first group, or its whole match."""
-    template: str | None = None
-    """Put the value in place of {} in this text, to make an address."""
-    all: bool | None = None
-    """Whether to join all matches or take the first. The default suits the field."""
+    via: OneOrMore["Link"] = Field(
+        [],
+        description="Links to follow in turn to the page that has the value: each its text, or any finder.",
+    )
+    css: Css | None = Field(None, description="A CSS selector.")
+    xpath: XPath | None = Field(None, description="An XPath 1.0 expression, on the tree that a browser builds.")
+    url: Pattern | None = Field(None, description="A regex for a part of the page's own address.")
+    label: Annotated[Text, AfterValidator(_valid_label)] | None = Field(
+        None, description="The text beside the value, such as 适用年级."
+    )
+    link_text: Text | None = Field(None, description="The links that say this, such as 下一页.")
+    attr: str | None = Field(None, description="Take this attribute in place of the text.")
+    between: tuple[Text, Text] | None = Field(None, description="Take what lies between these two texts.")
+    json_path: JsonPath = Field(
+        None, alias="json", description="A JMESPath expression, on a JSON document or on the JSON in a script."
+    )
+    regex: Pattern | None = Field(None, description="Take this regex's first group, or its whole match.")
+    template: str | None = Field(None, description="Put the value in place of {} in this text, to make an address.")
+    all: bool | None = Field(
+        None, description="Whether to join all matches or take the first. The default suits the field."
+    )
 
     @classmethod
     def expand(cls, value: Any) -> Any:

@@ -22,16 +22,15 @@ def variables_in(text: str) -> list[str]:
 class Login(Part):
     """Values may name secrets as $COURSECRAWL_SECRET_NAME."""
 
-    url: WebAddress | None = None
-    """The page with the login form."""
-    form: dict[str, Text] = Field(default_factory=dict)
-    """What to type into that form, by the inputs' names."""
-    cookie: str | None = None
-    """A Cookie header, as the browser sends it."""
-    headers: dict[str, Text] = Field(default_factory=dict)
-    """Other headers, such as Authorization."""
-    check: Finder | None = None
-    """Something that every page has while we are logged in, such as the link to log out."""
+    url: WebAddress | None = Field(None, description="The page with the login form.")
+    form: dict[str, Text] = Field(
+        default_factory=dict, description="What to type into that form, by the inputs' names."
+    )
+    cookie: str | None = Field(None, description="A Cookie header, as the browser sends it.")
+    headers: dict[str, Text] = Field(default_factory=dict, description="Other headers, such as Authorization.")
+    check: Finder | None = Field(
+        None, description="Something that every page has while we are logged in, such as the link to log out."
+    )
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

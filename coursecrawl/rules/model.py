@@ -65,27 +65,24 @@ Host = Annotated[str, AfterValidator(_host)]
 class Links(Part):
     """Regexes, searched in each link's absolute URL. The first to match wins: deny, item, follow, older."""
 
-    deny: OneOrMore[Pattern] = []
-    """Never fetched."""
-    item: OneOrMore[Pattern] = []
-    """A resource's page. A group (?P<id>...) identifies the resource."""
-    follow: OneOrMore[Pattern] = []
-    """Sections and listings, visited on every crawl."""
-    older: OneOrMore[Pattern] = []
-    """Later pages of a newest-first listing, left once they show nothing new."""
+    deny: OneOrMore[Pattern] = Field([], description="Never fetched.")
+    item: OneOrMore[Pattern] = Field([], description="A resource's page. A group (?P<id>...) identifies the resource.")
+    follow: OneOrMore[Pattern] = Field([], description="Sections and listings, visited on every crawl.")
+    older: OneOrMore[Pattern] = Field(
+        [], description="Later pages of a newest-first listing, left once they show nothing new."
+    )
 
 
 class Crawl(Part):
-    delay: float | None = Field(None, ge=0, le=3600)
-    """Seconds between requests; 1 by default. robots.txt can only lengthen it."""
-    concurrency: int = Field(2, ge=1, le=64)
-    """Requests under way at once."""
-    timeout: float = Field(15, gt=0, le=600)
-    """Seconds that one page may take."""
-    max_pages: int = Field(100_000, ge=1)
-    """Pages in one run. The next run goes on from there."""
-    max_depth: int | None = Field(None, ge=0)
-    """Links away from a start URL. A listing's later pages are as deep as its first."""
+    delay: float | None = Field(
+        None, ge=0, le=3600, description="Seconds between requests; 1 by default. robots.txt can only lengthen it."
+    )
+    concurrency: int = Field(2, ge=1, le=64, description="Requests under way at once.")
+    timeout: float = Field(15, gt=0, le=600, description="Seconds that one page may take.")
+    max_pages: int = Field(100_000, ge=1, description="Pages in one run. The next run goes on from there.")
+    max_depth: int | None = Field(
+        None, ge=0, description="Links away from a start URL. A listing's later pages are as deep as its first."
+    )
     order: Annotated[Literal["breadth", "depth", "best"], BeforeValidator(_lower)] = "breadth"
 
 
@@ -104,8 +101,10 @@ class _Switch(Part):
 class JavaScript(_Switch):
     """Run each page's scripts in a browser before reading it."""
 
-    wait_for: Css | None = None
-    """A selector that says that the page is ready. By default, that is when it stops making requests."""
+    wait_for: Css | None = Field(
+        None,
+        description="A selector that says that the page is ready. By default, that is when it stops making requests.",
+    )
 
 
 class Attachments(_Switch):
@@ -118,8 +117,7 @@ class Attachments(_Switch):
 class Topic(Part):
     """Keep only what is about one theme."""
 
-    lexicon: str
-    """The name of a file in the home's topics/."""
+    lexicon: str = Field(description="The name of a file in the home's topics/.")
     threshold: float | None = Field(None, ge=0, le=1)
 
     @classmethod
@@ -134,41 +132,47 @@ class Topic(Part):
 class Rule(Part):
     """A coursecrawl site rule."""
 
-    extends: str | None = None
-    """A preset, such as dedecms, that gives what this rule leaves out."""
-    name: Text | None = None
-    """The site's name as teachers know it."""
-    start_urls: OneOrMore[Start] = []
-    """Where the crawl begins."""
-    feeds: OneOrMore[Start] = []
-    """RSS, Atom or JSON feeds, in place of start_urls."""
-    hosts: OneOrMore[Host] = []
-    """Hosts to fetch from besides those of the start URLs; '*.kejian.example' covers subdomains."""
-    former_hosts: OneOrMore[Host] = []
-    """Hosts that the site has left for that of its first start URL."""
-    language: Annotated[Language, BeforeValidator(_language)] = "zh"
-    """Sets the default time zone, school system and date order."""
+    extends: str | None = Field(None, description="A preset, such as dedecms, that gives what this rule leaves out.")
+    name: Text | None = Field(None, description="The site's name as teachers know it.")
+    start_urls: OneOrMore[Start] = Field([], description="Where the crawl begins.")
+    feeds: OneOrMore[Start] = Field([], description="RSS, Atom or JSON feeds, in place of start_urls.")
+    hosts: OneOrMore[Host] = Field(
+        [], description="Hosts to fetch from besides those of the start URLs; '*.kejian.example' covers subdomains."
+    )
+    former_hosts: OneOrMore[Host] = Field(
+        [], description="Hosts that the site has left for that of its first start URL."
+    )
+    language: Annotated[Language, BeforeValidator(_language)] = Field(
+        "zh", description="Sets the default time zone, school system and date order."
+    )
     timezone: Annotated[str, AfterValidator(_timezone)] = ""
     school_system: Annotated[SchoolSystem, BeforeValidator(_lower)] = get_args(SchoolSystem)[0]
-    encoding: Annotated[str, AfterValidator(_encoding)] | None = None
-    """Only for a site that declares the wrong one."""
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = Field(
+        None, description="Only for a site that declares the wrong one."
+    )
     links: Links = Field(default_factory=lambda: Links.model_validate({}))
     paging: Paging = Field(default_factory=lambda: Paging.model_validate({}))
     rows: Rows | None = None
-    continues: Link | None = None
-    """On a resource's page, the link to its next part: its text, or any finder."""
-    fields: Fields = Field(default_factory=dict)
-    """Where each field is: a CSS selector, a mapping, or a list of them of which the first to give a value counts."""
-    dictionary: dict[str, Any] = Field(default_factory=dict)
-    """This site's own dialect, ahead of the built-in one."""
+    continues: Link | None = Field(
+        None, description="On a resource's page, the link to its next part: its text, or any finder."
+    )
+    fields: Fields = Field(
+        default_factory=dict,
+        description="Where each field is: a CSS selector, a mapping, or a list of them; the first value counts.",
+    )
+    dictionary: dict[str, Any] = Field(
+        default_factory=dict, description="This site's own dialect, ahead of the built-in one."
+    )
     login: Login | None = None
     javascript: Annotated[JavaScript | None, BeforeValidator(_none_if_false)] = None
     attachments: Annotated[Attachments | None, BeforeValidator(_none_if_false)] = None
     topic: Topic | None = None
-    schedule: Annotated[str, AfterValidator(valid_schedule)] = "1d"
-    """How often `coursecrawl schedule` crawls it: an interval such as 6h, or a cron line."""
-    examples: list[Example] = []
-    """What the rule was learned from. `coursecrawl check` tells when it no longer holds."""
+    schedule: Annotated[str, AfterValidator(valid_schedule)] = Field(
+        "1d", description="How often `coursecrawl schedule` crawls it: an interval such as 6h, or a cron line."
+    )
+    examples: list[Example] = Field(
+        [], description="What the rule was learned from. `coursecrawl check` tells when it no longer holds."
+    )
     crawl: Crawl = Field(default_factory=lambda: Crawl.model_validate({}))
 
     @model_validator(mode="after")

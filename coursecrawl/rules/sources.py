@@ -67,14 +67,15 @@ def _fill_text(template: str, values: Mapping[str, str]) -> str:
 
 
 class Start(Part):
-    url: WebAddress
-    """May hold {page}, {cursor} and the names under `values`."""
-    values: dict[str, OneOrMore[Text]] = Field(default_factory=dict)
-    """The start URL stands for one listing for each combination of these."""
-    post: dict[str, Text] | str | None = None
-    """Send a POST: the fields of a form, or a JSON text."""
-    set: Annotated[dict[str, SetValue], AfterValidator(_listing_set)] = Field(default_factory=dict)
-    """Grade, stage, subject, kind, edition or volume of the items on this listing and its later pages."""
+    url: WebAddress = Field(description="May hold {page}, {cursor} and the names under `values`.")
+    values: dict[str, OneOrMore[Text]] = Field(
+        default_factory=dict, description="The start URL stands for one listing for each combination of these."
+    )
+    post: dict[str, Text] | str | None = Field(None, description="Send a POST: the fields of a form, or a JSON text.")
+    set: Annotated[dict[str, SetValue], AfterValidator(_listing_set)] = Field(
+        default_factory=dict,
+        description="Grade, stage, subject, kind, edition or volume of the items on this listing and its later pages.",
+    )
 
     @classmethod
     def expand(cls, value: Any) -> Any:
@@ -124,18 +125,15 @@ class Start(Part):
 class Paging(Part):
     """How a listing goes on, where no `links.older` pattern says so."""
 
-    next: Link | None = None
-    """The link to the next page: its text, or any finder."""
-    url: str | None = None
-    """The address of later pages, with {page} or {cursor}, where it is not the start URL's. It may be relative."""
-    first: int = 1
-    """What {page} is on the first page."""
-    step: int = Field(1, ge=1)
-    """What {page} grows by: the page size, for an offset."""
-    cursor: Finder | None = None
-    """Where a page gives the next one's {cursor}."""
-    newest_first: bool = True
-    """If false, every crawl reads all pages."""
+    next: Link | None = Field(None, description="The link to the next page: its text, or any finder.")
+    url: str | None = Field(
+        None,
+        description="The address of later pages, whole or relative, with {page} or {cursor}, if not the start URL's.",
+    )
+    first: int = Field(1, description="What {page} is on the first page.")
+    step: int = Field(1, ge=1, description="What {page} grows by: the page size, for an offset.")
+    cursor: Finder | None = Field(None, description="Where a page gives the next one's {cursor}.")
+    newest_first: bool = Field(True, description="If false, every crawl reads all pages.")
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -150,14 +148,12 @@ class Paging(Part):
 class Rows(Part):
     """The rows of a listing, or the records of a JSON or XML document, each a resource."""
 
-    each: Finder
-    """Finds the rows."""
-    link: OneOrMore[Finder] = []
-    """Within a row, the resource's address. By default the row's first link."""
-    id: OneOrMore[Finder] = []
-    """Within a row, what identifies the resource. By default its address."""
-    fields: Fields = Field(default_factory=dict)
-    """Within a row. The title is by default the link's text."""
+    each: Finder = Field(description="Finds the rows.")
+    link: OneOrMore[Finder] = Field(
+        [], description="Within a row, the resource's address. By default the row's first link."
+    )
+    id: OneOrMore[Finder] = Field([], description="Within a row, what identifies the resource. By default its address.")
+    fields: Fields = Field(default_factory=dict, description="Within a row. The title is by default the link's text.")
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
