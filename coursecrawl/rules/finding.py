@@ -9,6 +9,8 @@ from coursecrawl.home import Home
 from coursecrawl.text import did_you_mean
 
 SUFFIXES = (".yaml", ".yml")
+SHIPPED = ("forrt", "ocw-8-05", "xuexijingyan")
+"""Any other rule in a checkout's site_rules/ is its user's own."""
 
 
 def site_name(file: Traversable) -> str:
@@ -32,16 +34,21 @@ def available_presets(home: Home) -> dict[str, Traversable]:
 
 
 def _rule_folders(home: Home) -> list[Traversable]:
+    return [checkout_rules() or files("coursecrawl") / "site_rules", home.site_rules]
+
+
+def checkout_rules() -> Path | None:
     package = files("coursecrawl")
     in_checkout = isinstance(package, Path) and (package.parent / "scrapy.cfg").exists()
-    return [Path(str(package)).parent / "site_rules" if in_checkout else package / "site_rules", home.site_rules]
+    return Path(str(package)).parent / "site_rules" if in_checkout else None
 
 
 def editable_path(file: Traversable, home: Home) -> Path:
     """Where an edit of a rule is saved. One that came with coursecrawl would lose it at the next upgrade."""
-    path = Path(str(file))
-    is_shipped = str(available_rules(home).get(site_name(file))) == str(file) and path.parent != home.site_rules
-    return home.site_rules / f"{site_name(file)}.yaml" if is_shipped else path
+    path, name = Path(str(file)), site_name(file)
+    is_own = path.parent == home.site_rules or (path.parent == checkout_rules() and name not in SHIPPED)
+    is_shipped = not is_own and str(available_rules(home).get(name)) == str(file)
+    return home.site_rules / f"{name}.yaml" if is_shipped else path
 
 
 def find_rule(site: str, home: Home) -> Traversable:

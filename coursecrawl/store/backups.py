@@ -10,9 +10,11 @@ from pathlib import Path
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
+from coursecrawl.rules.finding import available_presets, checkout_rules, find_rule, rules_in
 from coursecrawl.store.connection import connect, is_sqlite
 from coursecrawl.store.copying import copy_database
-from coursecrawl.store.models import database
+from coursecrawl.store.models import Site, database
+from coursecrawl.store.sites import rule_source
 
 DATABASE = "coursecrawl.db"
 _OWN_FILES = ("site_rules", "dictionaries", "topics", "saved_queries.yaml", "secret.key")
@@ -37,6 +39,9 @@ def back_up(home: Home, target: Path) -> None:
             archive.write(scratch.sqlite_file, DATABASE)
             for file in _own_files(home.path):
                 archive.write(file, file.relative_to(home.path))
+            for path, content in _rules_outside(home).items():
+                if path not in archive.namelist():
+                    archive.writestr(path, content)
         unfinished.replace(target)
 
 
@@ -55,7 +60,11 @@ def restore_backup(home: Home, source: Path) -> None:
                 raise UserError(f"{target} differs from the backup's. Restore into a new COURSECRAWL_HOME.")
         with closing(connect(scratch)) as backed_up:
             copy_database(backed_up, database.obj)
+        outside = _rules_outside(home)
         for file, target in files.items():
+            # A copy in the home would hide later edits of the rule that is still in its place.
+            if outside.get(target.relative_to(home.path).as_posix()) == file.read_bytes():
+                continue
             target.parent.mkdir(parents=True, exist_ok=True)
             if target.name in ("secret.key", "saved_queries.yaml"):
                 file.chmod(0o600)
@@ -65,6 +74,20 @@ def restore_backup(home: Home, source: Path) -> None:
 def _own_files(folder: Path) -> list[Path]:
     found = (file for name in _OWN_FILES for file in (folder / name, *(folder / name).rglob("*")))
     return sorted(file for file in found if file.is_file())
+
+
+def _rules_outside(home: Home) -> dict[str, bytes]:
+    """Crawled sites' rules that are kept elsewhere, and the checkout's presets, by their path in a home."""
+    sources = {site.name: source for site in Site.select() if (source := rule_source(site, home))}
+    rules = {name: find_rule(source, home) for name, source in sources.items()}
+    if checkout := checkout_rules():
+        presets = rules_in(checkout / "presets")
+        rules |= {f"presets/{name}": file for name, file in available_presets(home).items() if name in presets}
+    return {
+        f"site_rules/{name}.yaml": file.read_bytes()
+        for name, file in rules.items()
+        if not Path(str(file)).is_relative_to(home.site_rules)
+    }
 
 
 @contextmanager
