@@ -9,6 +9,8 @@ from itertools import pairwise
 
 # Not allowed in XML 1.0 or PostgreSQL text, or able to drive a terminal; and invisible spacing marks.
 _UNWANTED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
+NOT_A_DEVICE = r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)"
+"""Begins the regex of a name that becomes a file's: Windows reserves these."""
 
 
 def printable(text: str) -> str:
@@ -17,6 +19,10 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def clean_line(text: str) -> str:
+    return one_line(printable(text))
 
 
 def shorten(text: str, limit: int) -> str:

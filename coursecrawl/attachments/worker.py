@@ -16,7 +16,7 @@ from typing import Any
 from coursecrawl.attachments.limits import Limits, Unreadable
 from coursecrawl.attachments.parts import Unpacker
 from coursecrawl.attachments.sniffing import true_format
-from coursecrawl.text import one_line, printable, shorten
+from coursecrawl.text import clean_line, one_line, printable, shorten
 
 _GRACE_SECONDS = 2
 _SEPARATORS = str.maketrans("\r\x0b\x0c\x07", "\n\n\n ")
@@ -89,5 +89,5 @@ def _tidy(text: str) -> str:
 def _explain(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "it needs more memory than is allowed"
-    reason = one_line(printable(str(error)))[:200] or type(error).__name__
+    reason = clean_line(str(error))[:200] or type(error).__name__
     return reason if isinstance(error, Unreadable) else f"cannot be read ({reason})"

@@ -14,7 +14,7 @@ from coursecrawl.normalize.evidence import Reason
 from coursecrawl.normalize.names import Names
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.rules.locales import LOCALES, SchoolSystem
-from coursecrawl.text import one_line, printable
+from coursecrawl.text import clean_line
 
 _ANSWERS = ("grades", "stage", "subjects", "kind", "edition", "volume")
 
@@ -47,7 +47,7 @@ def classify(titles: tuple[str, ...], language: str, school_system: str | None, 
     names = Names(language, dictionaries)
     # Under an ASCII locale, arguments arrive as escaped bytes; format_filename decodes those.
     for text in map(click.format_filename, titles) if titles else _input_lines():
-        title = one_line(printable(text))
+        title = clean_line(text)
         result, reasons = normalizer.explain({"title": title}, {})
         # JSON answers an empty line too, so that line N of the output belongs to line N of the input.
         if as_json:

@@ -15,7 +15,7 @@ from coursecrawl.store.connection import open_database, reading
 from coursecrawl.store.query import Query
 from coursecrawl.store.search.results import Results, search
 from coursecrawl.store.search.snippets import Piece, highlighted, snippets
-from coursecrawl.text import counted, one_line, printable
+from coursecrawl.text import clean_line, counted, printable
 
 
 # No option has one dash, not even -h, so that -word is always a part of the query.
@@ -44,8 +44,8 @@ def search_command(limit: int, offset: int, counts: bool, as_json: bool, **typed
             if as_json:
                 write_jsonl([record | _snippet_keys(passages[id_])], sys.stdout.buffer)
             else:
-                title = highlighted(query, one_line(printable(record["title"])))
-                click.echo("\t".join([_styled(title), one_line(printable(record["url"])), _styled(passages[id_])]))
+                title = highlighted(query, clean_line(record["title"]))
+                click.echo("\t".join([_styled(title), clean_line(record["url"]), _styled(passages[id_])]))
     if counts:
         _echo_counts(results, as_json)
     elif limit and len(results.ids) == limit:

@@ -10,7 +10,6 @@ import click
 from coursecrawl.cli.tables import echo_table
 from coursecrawl.crawling.report import counts_text, problem_lines
 from coursecrawl.home import Home
-from coursecrawl.publish.times import moment
 from coursecrawl.rules.finding import rules_in
 from coursecrawl.store.connection import open_database
 from coursecrawl.store.crawl_models import Run
@@ -18,6 +17,7 @@ from coursecrawl.store.models import Site
 from coursecrawl.store.runs import SiteStatus, fill_rates, held_samples, site_statuses
 from coursecrawl.store.site_names import stored_site
 from coursecrawl.text import counted, printable
+from coursecrawl.times import moment
 
 RUNS_SHOWN = 10
 

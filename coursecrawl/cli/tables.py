@@ -5,7 +5,7 @@ from unicodedata import combining, east_asian_width
 
 import click
 
-from coursecrawl.text import one_line, printable
+from coursecrawl.text import clean_line
 
 
 def _width(text: str) -> int:
@@ -16,7 +16,7 @@ def echo_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> Non
     """A heading that starts with > is aligned to the right."""
     lines = [
         [heading.lstrip(">") for heading in headings],
-        *([one_line(printable(str(c))) for c in row] for row in rows),
+        *([clean_line(str(c)) for c in row] for row in rows),
     ]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     for number, line in enumerate(lines):

@@ -9,7 +9,7 @@ from w3lib.encoding import resolve_encoding
 from w3lib.url import canonicalize_url
 
 from coursecrawl.errors import UserError
-from coursecrawl.extract.urls import as_shown, host_of, resolve
+from coursecrawl.extract.urls import as_shown, host_of, origin_of, resolve
 from coursecrawl.rules.model import Rule
 from coursecrawl.rules.sources import Start, fill_url
 from coursecrawl.text import key_of
@@ -60,7 +60,7 @@ class Addresses:
         starts = list(_expanded(rule))
         start_urls = [url for url, *_ in starts]
         self.home_url = start_urls[0]
-        self._origin = "/".join(self.home_url.split("/", 3)[:3])
+        self._origin = origin_of(self.home_url)
         self._hosts = {bare_host(host) for host in (*map(host_of, start_urls), *rule.hosts)}
         self._domains = tuple(host[1:] for host in rule.hosts if host.startswith("*."))
         self._former_hosts = {bare_host(host) for host in rule.former_hosts} - self._hosts

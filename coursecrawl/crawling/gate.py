@@ -12,7 +12,7 @@ from scrapy.http import Response
 
 from coursecrawl.crawling.client import client_of
 from coursecrawl.crawling.errors import Abandoned, Dropped, Forbidden, NotFetched, OffSite, explain, status_text
-from coursecrawl.extract.urls import host_of, resolve
+from coursecrawl.extract.urls import host_of, origin_of, resolve
 
 AGENT = "coursecrawl"
 MAX_CRAWL_DELAY = 600
@@ -47,7 +47,7 @@ class Gate:
         is_bounced = "redirect_urls" in meta and self._client.is_login_page(url)
         # Logging in is the operator's own act, and sites forbid their login pages only to keep them out of indexes.
         if self._obeys_robots and not (meta.get("is_robots") or meta.get("is_login") or is_bounced):
-            origin = url[: url.index("/", 8)]
+            origin = origin_of(url)
             if origin not in self._robots:
                 self._robots[origin] = asyncio.create_task(self._read_robots(origin))
             robots = await self._robots[origin]

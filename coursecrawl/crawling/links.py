@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborNode
 from coursecrawl.crawling.addresses import Addresses, Role, Target
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.scopes import Document
+from coursecrawl.extract.urls import origin_of
 from coursecrawl.extract.xml import XmlPage
 
 MAX_REMEMBERED = 300_000
@@ -59,7 +60,7 @@ class LinkSorter:
             self._known.clear()
             self._remembered = 0
         folder = page.base.partition("?")[0].partition("#")[0].rpartition("/")[0]
-        on_site = self._known.setdefault(("/".join(folder.split("/", 3)[:3]), page.encoding), {})
+        on_site = self._known.setdefault((origin_of(folder), page.encoding), {})
         in_folder = self._known.setdefault((folder + "/", page.encoding), {})
         for href, node in anchors(page):
             if href in on_site or href in in_folder:

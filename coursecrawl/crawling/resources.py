@@ -16,7 +16,7 @@ from coursecrawl.extract.resource import Reading, ResourceExtractor
 from coursecrawl.extract.scopes import Document
 from coursecrawl.items import Raw, ResourceItem
 from coursecrawl.store.models import Resource
-from coursecrawl.text import one_line, printable
+from coursecrawl.text import clean_line
 
 GONE = (404, 410)
 
@@ -118,4 +118,4 @@ class ResourceReader:
 
 
 def _title_hash(raw: Raw) -> int:
-    return hash(one_line(printable(raw["title"])))
+    return hash(clean_line(raw["title"]))

@@ -11,10 +11,10 @@ from coursecrawl.extract.nodes import markup_to_text
 from coursecrawl.extract.rows import Row
 from coursecrawl.extract.urls import resolve
 from coursecrawl.items import Raw
+from coursecrawl.normalize.lexicon import FACETS
 from coursecrawl.text import one_line, shorten
 
 TITLE_FROM_TEXT = 80
-_FACETS = ("grade", "stage", "subject", "kind", "edition", "volume")
 
 
 class NotAFeed(ValueError):
@@ -56,7 +56,7 @@ def _xml_entry(entry: Any, base: str) -> Row | None:
         "duration": entry.get("itunes_duration"),
     }
     for tag in entry.get("tags", ()):
-        name = tag.get("scheme") if tag.get("scheme") in _FACETS else "keywords"
+        name = tag.get("scheme") if tag.get("scheme") in FACETS else "keywords"
         raw[name] = ", ".join(filter(None, (raw.get(name), tag.get("label") or tag.get("term"))))
     for name, element in (("grade", "dcterms_educationlevel"), ("kind", "dc_type"), ("format", "dc_format")):
         raw[name] = raw.get(name) or entry.get(element)

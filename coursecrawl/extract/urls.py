@@ -58,3 +58,8 @@ def _unescaped(text: str, legacy_encoding: str) -> str:
 def host_of(url: str) -> str:
     """The host, with its port if that is not the usual one, of a URL that `resolve` gave."""
     return url.split("/", 3)[2]
+
+
+def origin_of(url: str) -> str:
+    """The scheme and host, with no slash after them."""
+    return "/".join(url.split("/", 3)[:3])

@@ -20,7 +20,7 @@ from coursecrawl.items import Raw
 from coursecrawl.rules.finding import available_rules
 from coursecrawl.rules.loading import validate_rule
 from coursecrawl.rules.model import Rule
-from coursecrawl.text import one_line, printable
+from coursecrawl.text import clean_line
 from coursecrawl.yamlfile import parse_yaml
 
 _ORDER = (
@@ -79,7 +79,7 @@ class Draft:
         return next(each for each in chain([name], (f"{name}-{n}" for n in count(2))) if each not in taken)
 
     def _comment(self, path: str, indent: str) -> list[str]:
-        return [f"{indent}# {one_line(printable(line))}" for line in self.comments.get(path, "").splitlines()]
+        return [f"{indent}# {clean_line(line)}" for line in self.comments.get(path, "").splitlines()]
 
     def _lines(self, mapping: dict[str, Any], path: str, indent: str) -> Iterator[str]:
         for key, value in mapping.items():

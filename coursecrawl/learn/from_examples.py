@@ -11,6 +11,7 @@ from coursecrawl.errors import UserError
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.resource import ResourceExtractor
 from coursecrawl.extract.scopes import Document
+from coursecrawl.extract.urls import host_of, origin_of
 from coursecrawl.home import Home
 from coursecrawl.learn.draft import Draft, one_or_more
 from coursecrawl.learn.examples import Value, agrees, shown
@@ -62,7 +63,7 @@ def learn_from_examples(
         else:
             item = _describe_addresses(draft, addresses)
             further = await reader.some(_linked(list(pages.values()), item, reader.addresses), SAMPLES)
-        if hosts := sorted({url.split("/")[2] for url in addresses if not Addresses(draft.rule(home)).owns(url)}):
+        if hosts := sorted({host_of(url) for url in addresses if not Addresses(draft.rule(home)).owns(url)}):
             draft.keys["hosts"] = hosts
         return _with_fields(draft, valued, pages | further, home, first if isinstance(first, HtmlPage) else None)
 
@@ -87,7 +88,7 @@ def _linked(pages: Sequence[Document], item: Sequence[str], addresses: Addresses
 
 def _describe_addresses(draft: Draft, urls: Sequence[str]) -> list[str]:
     item = item_patterns(urls) or [r"/(?P<id>\d+)\.html$"]
-    draft.keys["start_urls"] = ["/".join(urls[0].split("/")[:3]) + "/" if urls else PLACEHOLDER]
+    draft.keys["start_urls"] = [origin_of(urls[0]) + "/" if urls else PLACEHOLDER]
     draft.keys["links"] = {"item": one_or_more(item)}
     draft.comments["start_urls"] = "Replace this with the address of the listing."
     if urls:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from coursecrawl.errors import UserError
 from coursecrawl.extract.page import HtmlPage
+from coursecrawl.extract.urls import origin_of
 from coursecrawl.learn.draft import Draft, one_or_more
 from coursecrawl.learn.listing import Link, Listing
 from coursecrawl.learn.markup import is_furniture
@@ -20,7 +21,7 @@ from coursecrawl.learn.patterns import (
     without_numbers,
 )
 from coursecrawl.learn.reading import Reader, as_start
-from coursecrawl.text import one_line, printable, shorten
+from coursecrawl.text import clean_line, shorten
 
 MAX_PROBES = 3
 MAX_SECTION_SHAPES = 3
@@ -129,7 +130,7 @@ async def _walk(
 
 def _as_in_section(listing: Listing, section: str) -> list[str]:
     """The later pages that a section would have if it were as long as the listing."""
-    folder, origin = folder_of(listing.page.url), "/".join(section.split("/")[:3])
+    folder, origin = folder_of(listing.page.url), origin_of(section)
     paths = [path for url in listing.later if (path := path_of(url)).startswith(folder)]
     return [origin + folder_of(section) + path.removeprefix(folder) for path in paths if section.endswith("/")]
 
@@ -148,7 +149,7 @@ def describe_listing(draft: Draft, survey: Survey, examples: Sequence[str] = ())
     page, item = survey.first.page, survey.patterns(examples)
     title = page.tree.css_first("title")
     draft.listing = page.url
-    draft.keys["name"] = shorten(one_line(printable(title.text())), 60) if title else ""
+    draft.keys["name"] = shorten(clean_line(title.text()), 60) if title else ""
     draft.keys["start_urls"] = [as_start(page.url)]
     links = {"item": item, "follow": survey.follow, "older": survey.older}
     draft.keys["links"] = {key: one_or_more(list(dict.fromkeys(found))) for key, found in links.items() if found}

@@ -1,9 +1,10 @@
 """Dates as sites write them. Nothing is invented: a text that names no day is no date."""
 
 import re
-from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
+from coursecrawl import times
 from coursecrawl.normalize.folding import fold
 
 MAX_TEXT = 200
@@ -65,7 +66,6 @@ _NAMED_DAY = re.compile("|".join(_NAMED_DAYS))
 _JUST_NOW = re.compile("刚刚|刚才|just now|moments? ago|vừa xong|vừa mới|mới đây")
 _HAN_NUMBER = re.compile("[〇○零一二两三四五六七八九十]+(?=[年月日号天周个分秒小星])")
 _HAN_DIGITS = str.maketrans("〇○零一二两三四五六七八九", "0001223456789")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Published(NamedTuple):
@@ -97,20 +97,16 @@ def read_date(text: str, zone: tzinfo, order: str, now: int, roc: bool = False) 
     except (ValueError, OverflowError):  # 31 February, 25:00
         return None
     # 1970-01-01 is what a site prints for a missing date.
-    if moment is None or not FIRST_YEAR <= moment.year <= LAST_YEAR or moment.toordinal() == _EPOCH.toordinal():
+    if moment is None or not FIRST_YEAR <= moment.year <= LAST_YEAR or moment.toordinal() == times.EPOCH.toordinal():
         return None
     exact = moment if isinstance(moment, datetime) else datetime.combine(moment, time(), zone)
     return Published(moment.isoformat(), int(exact.timestamp()))
 
 
-def _local(seconds: int, zone: tzinfo) -> datetime:
-    return (_EPOCH + timedelta(seconds=seconds)).astimezone(zone)
-
-
 def _moment(text: str, zone: tzinfo, order: str, now: int, roc: bool) -> date | None:
     if stamp := _TIMESTAMP.fullmatch(text):
         # Ten digits that lie ahead are more likely an id, or 2023090112.
-        return _local(int(stamp[1]), zone) if int(stamp[1]) <= now + 366 * _DAY_SECONDS else None
+        return times.moment(int(stamp[1]), zone) if int(stamp[1]) <= now + 366 * _DAY_SECONDS else None
     for index, pattern in enumerate(_PATTERNS):
         if index == len(_WITH_YEAR):
             if relative := _relative(text, zone, now):
@@ -118,7 +114,7 @@ def _moment(text: str, zone: tzinfo, order: str, now: int, roc: bool) -> date | 
             if _ANY_YEAR.search(text):
                 return None
         if match := pattern.search(text):
-            day = _day(match.groupdict(), order, _local(now, zone).date(), roc)
+            day = _day(match.groupdict(), order, times.moment(now, zone).date(), roc)
             rest = text[match.end() :]
             if len(rest) == 6 and rest.isdigit():
                 rest = f"{rest[:2]}:{rest[2:4]}:{rest[4:]}"
@@ -133,11 +129,13 @@ def _relative(text: str, zone: tzinfo, now: int) -> date | None:
         count = match["count"]
         if not unit or (count in ("vài", "几", "a few") and unit > 60):
             return None
-        moment = _local(now - (unit // 2 if count == "半" else unit * (int(count) if count.isdigit() else 1)), zone)
+        moment = times.moment(
+            now - (unit // 2 if count == "半" else unit * (int(count) if count.isdigit() else 1)), zone
+        )
         return moment if unit < _DAY_SECONDS else moment.date()
     if match := _NAMED_DAY.search(text):
-        return _at(_local(now, zone).date() - timedelta(_NAMED_DAYS[match[0]]), _TIME.search(text), zone)
-    return _local(now, zone) if _JUST_NOW.search(text) else None
+        return _at(times.moment(now, zone).date() - timedelta(_NAMED_DAYS[match[0]]), _TIME.search(text), zone)
+    return times.moment(now, zone) if _JUST_NOW.search(text) else None
 
 
 def _day(parts: dict[str, str | None], order: str, today: date, roc: bool) -> date:

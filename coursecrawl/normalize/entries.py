@@ -22,7 +22,7 @@ from coursecrawl.normalize.lexicon import (
     Term,
 )
 from coursecrawl.normalize.reading import Reader
-from coursecrawl.text import did_you_mean, one_line, printable, shorten
+from coursecrawl.text import NOT_A_DEVICE, clean_line, did_you_mean, shorten
 from coursecrawl.yamlfile import Document, read_yaml
 
 FIELDS = (*FACETS, "published", "size")
@@ -33,9 +33,7 @@ MAX_ID = 40
 Meaning = tuple[tuple[str, Any], ...]
 
 # A subject's id becomes a file name, on Windows too.
-_SUBJECT_ID = re.compile(
-    rf"(?!(?:con|prn|aux|nul|com\d|lpt\d|index|{OTHER}|{IGNORE})$)[a-z][a-z0-9_]{{1,{MAX_ID - 1}}}"
-)
+_SUBJECT_ID = re.compile(rf"{NOT_A_DEVICE}(?!(?:index|{OTHER}|{IGNORE})$)[a-z][a-z0-9_]{{1,{MAX_ID - 1}}}")
 _ID_RULE = f"An id is 2 to {MAX_ID} lower-case ASCII letters, digits or _, such as economics."
 
 
@@ -74,7 +72,7 @@ def new_subjects(documents: Sequence[Document]) -> dict[str, dict[str, str]]:
                 raise UserError(f"{place}: give {id_} a name, or names by language: {', '.join(LANGUAGES)}.")
             known = subjects.setdefault(id_, {})
             for language, name in names.items():
-                name = one_line(printable(name))
+                name = clean_line(name)
                 if known.setdefault(language, name) != name:
                     raise UserError(f"{place}: {id_} has another name at {places[id_, language]}. Keep one.")
                 places.setdefault((id_, language), place)
@@ -116,7 +114,7 @@ def meaning_of(field: str, value: Any, reader: Reader, subjects: Mapping[str, An
         return _level(field, values, reader)
     if len(values) > 1:
         raise UserError(f"a resource has one {field}. Give one value.")
-    return ((field, _single(field, one_line(printable(values[0])), reader)),)
+    return ((field, _single(field, clean_line(values[0]), reader)),)
 
 
 def _level(field: str, values: list[str], reader: Reader) -> Meaning:

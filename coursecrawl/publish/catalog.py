@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from coursecrawl.normalize.names import STAGES
 from coursecrawl.publish.feeds import ALL, Feed
-from coursecrawl.publish.safe import clean_line
 from coursecrawl.publish.selection import Survey
 from coursecrawl.publish.wording import Wording, Wordings
+from coursecrawl.text import clean_line
 
 HEAT_STEPS = 4
 

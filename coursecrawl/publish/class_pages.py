@@ -13,12 +13,12 @@ from coursecrawl.publish.folder import Output
 from coursecrawl.publish.rendering import links_from, render_page
 from coursecrawl.publish.rss import Channel, rss_feed, rss_item
 from coursecrawl.publish.selection import Pick, select_feed
-from coursecrawl.publish.times import moment
 from coursecrawl.publish.wording import Wordings
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.class_pages import Block, ClassPage, Content, picture_sizes, pictures_in, read_picture
 from coursecrawl.store.models import Resource, Site, Withheld
 from coursecrawl.store.query import Query
+from coursecrawl.times import moment
 
 PAGES_FOLDER = "pages/"
 SEEN_BY_VISITORS = Withheld.UNJUDGED | Withheld.REPOST

@@ -11,13 +11,13 @@ import orjson
 
 from coursecrawl.extract.summary import summary
 from coursecrawl.publish.filetypes import MEDIA_TYPES, file_extension
-from coursecrawl.publish.safe import clean_line, web_link
-from coursecrawl.publish.times import moment
+from coursecrawl.publish.safe import web_link
 from coursecrawl.publish.video import Video, video_of
 from coursecrawl.publish.wording import Classes, Tag, Wording, Wordings
 from coursecrawl.store.bulk import select_in
 from coursecrawl.store.models import Resource, Site, Withheld
-from coursecrawl.text import shorten
+from coursecrawl.text import clean_line, shorten
+from coursecrawl.times import moment
 
 DESCRIPTION_LIMIT = 1000
 SUMMARY_LIMIT = 240

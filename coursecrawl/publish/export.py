@@ -11,12 +11,12 @@ from zoneinfo import ZoneInfo
 import orjson
 from peewee import chunked
 
-from coursecrawl.publish.times import moment
 from coursecrawl.publish.video import video_of
 from coursecrawl.store.connection import reading
 from coursecrawl.store.models import Resource, Site, Withheld, database
 from coursecrawl.store.query import Query
-from coursecrawl.text import one_line, printable, shorten
+from coursecrawl.text import clean_line, shorten
+from coursecrawl.times import moment
 
 Record = dict[str, Any]
 
@@ -103,7 +103,7 @@ def _cell(value: Any) -> Any:
     if not value or not isinstance(value, str):
         return value
     if not value.isprintable():
-        value = one_line(printable(value))
+        value = clean_line(value)
     if ";" in value or not value[:1].isalnum():
         value = _FORMULA_START.sub(r"\1'", value)
     return shorten(value, _EXCEL_CELL_LIMIT)

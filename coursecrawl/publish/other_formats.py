@@ -11,7 +11,7 @@ from coursecrawl.publish.entries import Entry
 from coursecrawl.publish.rendering import render_part
 from coursecrawl.publish.rss import Channel, media_content
 from coursecrawl.publish.safe import inert
-from coursecrawl.publish.times import moment
+from coursecrawl.times import moment
 
 
 def atom_item(entry: Entry, guid: str) -> bytes:

@@ -29,11 +29,11 @@ from coursecrawl.publish.rss import Channel, rss_feed, rss_item
 from coursecrawl.publish.safe import web_link
 from coursecrawl.publish.selection import Pick, select_feed, survey_feeds
 from coursecrawl.publish.tampering import CHANGED, Event, report
-from coursecrawl.publish.times import moment
 from coursecrawl.publish.wording import Wordings
 from coursecrawl.saved.queries import read_saved
 from coursecrawl.store.models import Resource, Site
 from coursecrawl.store.reposts import settle_reposts
+from coursecrawl.times import moment
 
 INDEX_PATH = "index.html"
 NEWEST_ON_INDEX = 12

@@ -3,8 +3,6 @@
 import re
 from urllib.parse import quote
 
-from coursecrawl.text import one_line, printable
-
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]", re.IGNORECASE | re.ASCII)
 _NOT_IN_ADDRESS = re.compile(r"[^!#-;=?-\[\]_a-z~]+")
 _TAG = re.compile(r"<(?=[A-Za-z/!?])([^<>]*>)?")
@@ -16,10 +14,6 @@ def web_link(url: str) -> str | None:
     if not _WEB_ADDRESS.match(url):
         return None
     return _NOT_IN_ADDRESS.sub(lambda match: quote(match[0], errors="ignore"), url)
-
-
-def clean_line(text: str) -> str:
-    return one_line(printable(text))
 
 
 def inert(text: str) -> str:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from coursecrawl.alerts import alert
 from coursecrawl.home import Home
-from coursecrawl.publish.times import moment
 from coursecrawl.text import counted
+from coursecrawl.times import moment
 
 CHANGED, MISSING, FOREIGN = "changed", "missing", "foreign"
 EVENTS_IN_ALERT = 20

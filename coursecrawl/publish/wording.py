@@ -10,9 +10,9 @@ from coursecrawl.normalize.entries import NEW_SUBJECTS
 from coursecrawl.normalize.names import Names
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.normalize.queries import read_query
-from coursecrawl.publish.safe import clean_line
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.models import Site
+from coursecrawl.text import clean_line
 from coursecrawl.yamlfile import Document
 
 

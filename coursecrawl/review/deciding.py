@@ -20,7 +20,7 @@ from coursecrawl.store.renormalizing import Move, renormalize
 from coursecrawl.store.site_normalizer import SiteNormalizer
 from coursecrawl.store.sites import normalizer_for_site, rule_source
 from coursecrawl.store.snapshots import renew_snapshot
-from coursecrawl.text import one_line, printable
+from coursecrawl.text import clean_line
 from coursecrawl.yamlfile import Document
 
 ALL_SITES = "all"
@@ -38,7 +38,7 @@ class Decided:
 
 def decide(home: Home, site_name: str, name: str, raw: str, value: str) -> Decided:
     """Record that `raw` in the field `name` means `value`, on one site or on ALL_SITES."""
-    name, raw = name.lower(), one_line(printable(raw))
+    name, raw = name.lower(), clean_line(raw)
     if not matchable(raw):
         raise UserError("RAW is empty. Give the value as the site writes it.")
     with exclusive(home, "dictionaries"):

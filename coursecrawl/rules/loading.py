@@ -14,10 +14,11 @@ from coursecrawl.rules.base import Mistake
 from coursecrawl.rules.finding import available_presets, find_rule, site_name
 from coursecrawl.rules.model import Rule
 from coursecrawl.rules.presets import with_presets
+from coursecrawl.text import NOT_A_DEVICE
 from coursecrawl.yamlfile import Document, Location, read_yaml
 
 # It becomes a file's name, on Windows too.
-_SITE_NAME = re.compile(r"(?i)(?!(?:con|prn|aux|nul|com\d|lpt\d)$)\w[\w. ()-]{0,79}")
+_SITE_NAME = re.compile(rf"(?i){NOT_A_DEVICE}\w[\w. ()-]{{0,79}}")
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
 _ID_AS_COMMENT = re.compile(r"\s(#[A-Za-z_][\w-]*)")
 _HOLD_SELECTORS = {"fields", "rows", "paging", "continues", "check", "javascript"}

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from lxml import etree
 
 from coursecrawl.errors import UserError
-from coursecrawl.text import one_line, printable
+from coursecrawl.text import clean_line
 from coursecrawl.yamlfile import MAX_BYTES
 
 
@@ -41,7 +41,7 @@ def read_opml(file: Path) -> Iterator[ListedFeed]:
     except etree.XMLSyntaxError as error:
         raise UserError(f"{file} is not well-formed XML: {error.msg}. Export it again from the feed reader.") from None
     for outline in root.iter(etree.Element):
-        attributes = {name.lower(): one_line(printable(value)) for name, value in outline.attrib.items()}
+        attributes = {name.lower(): clean_line(value) for name, value in outline.attrib.items()}
         if url := attributes.get("xmlurl"):
             yield ListedFeed(
                 re.sub(r"^feed:(?://|(?=http))", lambda m: "http://" if "/" in m[0] else "", url),

@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 from ada_url import URL
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
+from coursecrawl.normalize.lexicon import FACETS
 from coursecrawl.rules.base import Mistake, OneOrMore, Part, Text, as_list
 from coursecrawl.rules.fields import Fields, Finder, Link
 from coursecrawl.text import did_you_mean
@@ -40,10 +41,9 @@ def _joined(value: Any) -> Any:
 
 
 def _listing_set(values: dict[str, str]) -> dict[str, str]:
-    known = ("grade", "stage", "subject", "kind", "edition", "volume")
     for name in values:
-        if name.lower() not in known:
-            raise Mistake(name, f"set takes {', '.join(known)}.{did_you_mean(name, known)}")
+        if name.lower() not in FACETS:
+            raise Mistake(name, f"set takes {', '.join(FACETS)}.{did_you_mean(name, FACETS)}")
     return {name.lower(): value for name, value in values.items()}
 
 

@@ -1,6 +1,5 @@
 """The home's saved_queries.yaml."""
 
-import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +10,8 @@ from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.rules.schedules import interval_seconds
 from coursecrawl.store.query import COLUMNS, Query
-from coursecrawl.text import did_you_mean, one_line, printable, shorten
+from coursecrawl.text import NOT_A_DEVICE, clean_line, did_you_mean, shorten
 from coursecrawl.yamlfile import Document, Location, read_yaml
-
-logger = logging.getLogger("coursecrawl")
 
 FILE_NAME = "saved_queries.yaml"
 DAY = 24 * 3600
@@ -22,7 +19,7 @@ DAY = 24 * 3600
 _QUERY_FIELDS = {"words": "words"} | {name.removesuffix("s"): name for name in COLUMNS}
 _KEYS = ("title", *_QUERY_FIELDS, "send_to", "every")
 # It becomes a file's name, on Windows too.
-_NAME = re.compile(r"(?i)(?!(?:con|prn|aux|nul|com\d|lpt\d)$)\w[\w-]{0,59}")
+_NAME = re.compile(rf"(?i){NOT_A_DEVICE}\w[\w-]{{0,59}}")
 
 
 @dataclass(frozen=True)
@@ -42,14 +39,6 @@ class SavedFile:
     problems: list[str] = field(default_factory=list)
     """Each with its file and line. A query that has one is left out."""
     modified: int = 0
-
-
-def saved_queries(home: Home) -> list[SavedQuery]:
-    """The queries that are right. Mistakes in others are logged."""
-    saved = read_saved(home)
-    for problem in saved.problems:
-        logger.error("%s", problem)
-    return saved.queries
 
 
 def read_saved(home: Home) -> SavedFile:
@@ -117,7 +106,7 @@ class _Reader:
         texts = value if isinstance(value, list) else [value]
         if not texts or not all(isinstance(text, str) and text.strip() for text in texts):
             raise self.error(at, f"{key} needs text. Put it in single quotes if it starts with a sign.")
-        text = one_line(printable(" ".join(texts)))
+        text = clean_line(" ".join(texts))
         if key == "title":
             return shorten(text, 100)
         if key == "every":

@@ -14,7 +14,7 @@ from typing import Any
 from coursecrawl.errors import UserError
 from coursecrawl.normalize.folding import HAN
 from coursecrawl.rules.finding import rules_in
-from coursecrawl.text import did_you_mean, one_line, printable, shorten
+from coursecrawl.text import NOT_A_DEVICE, clean_line, did_you_mean, shorten
 from coursecrawl.topics.words import BREAK, tokens
 from coursecrawl.yamlfile import Document, Location, read_yaml
 
@@ -24,7 +24,7 @@ MAX_TERM_LENGTH = 60
 MAX_WEIGHT = 10
 
 # A topic's and a category's name become files' names, on Windows too.
-_NAME = re.compile(r"(?i)(?!(?:con|prn|aux|nul|com\d|lpt\d)$)\w[\w ()（）+-]{0,49}")
+_NAME = re.compile(rf"(?i){NOT_A_DEVICE}\w[\w ()（）+-]{{0,49}}")
 _NAME_REMEDY = (
     "Use up to 50 letters, digits, spaces, hyphens and brackets, and no name that Windows reserves (con, aux)."
 )
@@ -106,7 +106,7 @@ class _Reader:
         title = data.get(keys.get("title")) or name
         if not isinstance(title, str):
             raise self._error((keys["title"],), "the title must be one line of text. Put it in quotes.")
-        title = unicodedata.normalize("NFC", one_line(printable(title)))
+        title = unicodedata.normalize("NFC", clean_line(title))
         key = keys.get("categories", "categories")
         return Lexicon(name, title, self._categories(data.get(key), (key,)), self.terms)
 
@@ -164,7 +164,7 @@ class _Reader:
             raise self._error(location, f"{text!r} has no letter or digit. Write the term in words.")
         if re.search(rf"[{HAN}]\s+[{HAN}]", text):
             raise self._error(location, f"{text!r} has a space inside. Put commas between terms.")
-        term = self.terms.setdefault(phrase, Term(one_line(printable(text)), " ".join(phrase)))
+        term = self.terms.setdefault(phrase, Term(clean_line(text), " ".join(phrase)))
         term.weight = max(term.weight, weight)
         if category not in term.categories:
             term.categories.append(category)

@@ -7,7 +7,7 @@ from coursecrawl.store.search.results import search
 from coursecrawl.store.search.snippets import snippets
 from coursecrawl.web.browse import visible_resource
 from coursecrawl.web.context import here
-from coursecrawl.web.queries import FILTERS, MAX_PAGE, requested_page, requested_query
+from coursecrawl.web.queries import FILTERS, last_page, requested_page, requested_query
 
 pages = Blueprint("api", __name__, url_prefix="/api")
 
@@ -21,7 +21,7 @@ def resources() -> Response:
     records, passages = records_of(found.ids), snippets(query, found.ids)
     return jsonify(
         total=found.total,
-        next=here(page=number + 1) if number * PER_PAGE < (found.total or 0) and number < MAX_PAGE else None,
+        next=here(page=number + 1) if number < last_page(found.total, PER_PAGE) else None,
         counts={name: {str(value): n for value, n in found.counts[field].items()} for name, field in FILTERS.items()},
         resources=[
             record | {"snippet": "".join(piece.text for piece in passages[id])}

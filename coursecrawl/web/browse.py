@@ -33,8 +33,8 @@ from coursecrawl.web.context import (
 )
 from coursecrawl.web.queries import (
     FILTERS,
-    MAX_PAGE,
     entries_in_order,
+    last_page,
     parameters,
     query_title,
     requested_page,
@@ -105,7 +105,7 @@ def search() -> Response:
         chosen=_chosen(query),
         filters=_filters(query, found.counts),
         current=number,
-        last=min(MAX_PAGE, -(-(found.total or 0) // PER_PAGE)),
+        last=last_page(found.total, PER_PAGE),
         subscription=subscription(query),
     )
 

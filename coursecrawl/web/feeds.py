@@ -15,8 +15,8 @@ from coursecrawl.publish.feeds import Feed
 from coursecrawl.publish.other_formats import atom_feed, atom_item, json_feed, json_item
 from coursecrawl.publish.rss import Channel, rss_feed, rss_item
 from coursecrawl.publish.selection import Pick, select_feed
-from coursecrawl.publish.times import moment
 from coursecrawl.store.query import Query
+from coursecrawl.times import moment
 from coursecrawl.web.context import LANGUAGES, main_language, public_address, published_version, sites, wording
 from coursecrawl.web.queries import entries_in_order, parameters, query_title, requested_query
 

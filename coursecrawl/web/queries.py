@@ -10,7 +10,7 @@ from coursecrawl.errors import UserError
 from coursecrawl.publish.entries import Entry, load_entries
 from coursecrawl.publish.wording import Wording
 from coursecrawl.store.query import Query
-from coursecrawl.text import did_you_mean, one_line, printable, shorten
+from coursecrawl.text import clean_line, did_you_mean, shorten
 from coursecrawl.web.context import _, home, sites, wordings
 
 # parameter: field of Query
@@ -41,7 +41,7 @@ def requested_query() -> Query:
 
 
 def typed_words() -> str:
-    return one_line(printable(" ".join(request.args.getlist("q"))))
+    return clean_line(" ".join(request.args.getlist("q")))
 
 
 def requested_page() -> int:
@@ -49,6 +49,10 @@ def requested_page() -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 6 and 1 <= int(text) <= MAX_PAGE):
         raise UserError(_("The page must be a number from 1 to {most}.", most=MAX_PAGE))
     return int(text)
+
+
+def last_page(total: int | None, per_page: int) -> int:
+    return min(MAX_PAGE, -(-(total or 0) // per_page))
 
 
 def parameters(query: Query) -> str:

@@ -10,7 +10,7 @@ from factories import DAY, edit_resource, make_resource, make_resources, make_si
 from servers import Answer
 
 from coursecrawl.saved.digests import send_digests
-from coursecrawl.saved.queries import FILE_NAME, read_saved, saved_queries
+from coursecrawl.saved.queries import FILE_NAME, read_saved
 from coursecrawl.store.models import Withheld
 
 
@@ -47,7 +47,7 @@ def hook(server, any_home):
 
 def test_a_file_as_people_save_it(home):
     save(home, "\ufeff三年级:\r\n  Words: 分数\r\n\r\n  Grades: [三年级, 4]\r\n  subject: 数学\r\n  every: 2 Days\r\n")
-    (saved,) = saved_queries(home)
+    (saved,) = read_saved(home).queries
     assert (saved.name, saved.title, saved.every) == ("三年级", "三年级", 2 * DAY)
     assert (saved.query.grades, saved.query.subjects, saved.query.words.text) == ((3, 4), ("math",), "分数")
 
@@ -64,11 +64,12 @@ def test_a_file_as_people_save_it(home):
         ("GOOD: {grade: 3}", ":2: another query's name"),
     ],
 )
-def test_a_mistake_costs_only_its_own_query(home, caplog, mistake, message):
+def test_a_mistake_costs_only_its_own_query(home, mistake, message):
     save(home, f"good: {{grade: 3}}\n{mistake}\n")
-    assert [saved.name for saved in saved_queries(home)] == ["good"]
-    assert FILE_NAME + message in caplog.text
-    assert "s3cret" not in caplog.text
+    file = read_saved(home)
+    assert [saved.name for saved in file.queries] == ["good"]
+    assert FILE_NAME + message in "\n".join(file.problems)
+    assert "s3cret" not in "\n".join(file.problems)
 
 
 def test_broken_yaml_is_reported(home):

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from coursecrawl.learn.fields.outline import positions
+from coursecrawl.learn.patterns import escape
 from coursecrawl.text import comparable
 
 MAX_TEXT = 5_000
@@ -56,15 +57,15 @@ def cuts_around(before: str, value: str, after: str) -> Iterator[Candidate]:
         if ends_line:
             yield Candidate(cost + 0.3, {"between": [left, ""]})
             if not opens_line:
-                yield Candidate(cost + 0.8, {"regex": f".*{_literal(left)}(.+)"})
+                yield Candidate(cost + 0.8, {"regex": f".*{escape(left)}(.+)"})
         if shape:
-            yield Candidate(cost + 0.9, {"regex": rf"{_literal(left)}\s*({shape})"})
+            yield Candidate(cost + 0.9, {"regex": rf"{escape(left)}\s*({shape})"})
         if len(value.split()) == 1 and after[:1].isspace():
-            yield Candidate(cost + 1.2, {"regex": rf"{_literal(left)}\s*(\S+)"})
+            yield Candidate(cost + 1.2, {"regex": rf"{escape(left)}\s*(\S+)"})
         for more, right in rights:
             yield Candidate(cost + more + 0.3, {"between": [left, right]})
     for cost, right in rights:
-        written = _literal(right)
+        written = escape(right)
         if shape:
             yield Candidate(cost + 0.9, {"regex": rf"({shape})\s*{written.lstrip()}"})
         if not before.strip():
@@ -127,12 +128,8 @@ def _shape(value: str) -> str | None:
         elif token.isalpha() and token not in "年月日时時分秒页頁":
             return None
         else:
-            parts.append(r"\s*" if token.isspace() else _literal(token))
+            parts.append(r"\s*" if token.isspace() else escape(token))
     return "".join(parts)
-
-
-def _literal(text: str) -> str:
-    return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text)
 
 
 def _splits_word(text: str, index: int) -> bool:

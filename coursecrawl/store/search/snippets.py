@@ -10,7 +10,7 @@ from coursecrawl.store.query import Query
 from coursecrawl.store.search.dialects import ABOUT, BODY
 from coursecrawl.store.search.indexing import Indexed, searchable_texts
 from coursecrawl.store.search.units import Phrase, located_units, spaced_units
-from coursecrawl.text import one_line, printable, shorten
+from coursecrawl.text import clean_line, one_line, printable, shorten
 
 LENGTH = 160
 _LEAD = 30
@@ -28,7 +28,7 @@ def snippets(query: Query, ids: Sequence[int]) -> dict[int, list[Piece]]:
     found = {}
     for batch in chunked(ids, 500):
         for id_, raw in list(Resource.select(Resource.id, Resource.raw).where(Resource.id.in_(batch)).tuples()):
-            opening = shorten(one_line(printable(raw.get("description") or raw.get("body", "")[:_STRETCH])), LENGTH)
+            opening = shorten(clean_line(raw.get("description") or raw.get("body", "")[:_STRETCH]), LENGTH)
             passage = query.words and _passage(_texts(Indexed(id_, raw), query), _sought(query))
             found[id_] = highlighted(query, passage or opening)
     return found

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from coursecrawl.normalize.folding import has_han, matchable
 from coursecrawl.store.search.units import Phrase, phrases
-from coursecrawl.text import one_line, printable
+from coursecrawl.text import clean_line, one_line
 
 if TYPE_CHECKING:
     from coursecrawl.normalize.normalizer import Normalizer
@@ -49,7 +49,7 @@ class Words:
 
 def read_words(text: str, normalizer: "Normalizer") -> Words:
     """Any text is a query. Quoted and excluded words are taken as they are spelled."""
-    text = one_line(printable(one_line(text)[:MAX_TYPED]))
+    text = clean_line(one_line(text)[:MAX_TYPED])
     bare, quoted, excluded, room = [], [], [], MAX_PHRASES
     for term in _TERM.finditer(text):
         found = phrases(term["bare"] or term["quoted"])[:room]

@@ -8,7 +8,7 @@ from coursecrawl.store.corrections import correct, set_hidden
 from coursecrawl.store.models import Resource, Withheld
 from coursecrawl.store.search.results import search
 from coursecrawl.web.context import _, home, page, sites, wording
-from coursecrawl.web.queries import MAX_PAGE, requested_page, requested_query, typed_words
+from coursecrawl.web.queries import last_page, requested_page, requested_query, typed_words
 
 pages = Blueprint("resources", __name__)
 
@@ -22,7 +22,7 @@ def browse() -> Response:
     wanted = next((reason for reason in _reason_names() if reason.name == only), Withheld(0))
     found = search(requested_query(), (number - 1) * PER_PAGE, PER_PAGE, despite=~Withheld(0), withheld_for=wanted)
     stored = {resource.id: resource for resource in Resource.select().where(Resource.id.in_(found.ids))}
-    paging = {"current": number, "last": min(MAX_PAGE, -(-(found.total or 0) // PER_PAGE)), "total": found.total}
+    paging = {"current": number, "last": last_page(found.total, PER_PAGE), "total": found.total}
     shown = {"resources": [stored[id] for id in found.ids], "words": typed_words(), "only": only}
     return page(
         "admin/resources.html", sites=sites(), names=wording().names, reasons=_reason_names(), **paging, **shown

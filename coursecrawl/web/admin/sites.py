@@ -13,7 +13,6 @@ from coursecrawl.crawling.report import problem_lines
 from coursecrawl.errors import UserError
 from coursecrawl.processes import start_command
 from coursecrawl.publish.publisher import publish
-from coursecrawl.publish.times import moment
 from coursecrawl.rules.finding import rules_in
 from coursecrawl.rules.loading import load_rule
 from coursecrawl.store.crawl_models import Run
@@ -21,6 +20,7 @@ from coursecrawl.store.decisions import accept_run, reject_run
 from coursecrawl.store.models import Site
 from coursecrawl.store.runs import SiteStatus, fill_rates, held_samples, site_statuses
 from coursecrawl.store.sites import rule_source
+from coursecrawl.times import moment
 from coursecrawl.web.context import _, home, page
 
 pages = Blueprint("sites", __name__)

@@ -5,10 +5,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from coursecrawl.errors import UserError
-from coursecrawl.publish.safe import clean_line
 from coursecrawl.store.class_pages import Block, Content
 from coursecrawl.store.query import Query
-from coursecrawl.text import printable, shorten
+from coursecrawl.text import clean_line, printable, shorten
 from coursecrawl.web.context import _, wording
 from coursecrawl.web.queries import FILTERS, MAX_VALUES, query_title, typed_words
 

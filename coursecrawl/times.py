@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime, timedelta, tzinfo
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def moment(seconds: int, zone: tzinfo = UTC) -> datetime:
     # On Windows, fromtimestamp refuses times before 1970.
-    return (_EPOCH + timedelta(seconds=seconds)).astimezone(zone)
+    return (EPOCH + timedelta(seconds=seconds)).astimezone(zone)
