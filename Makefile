@@ -12,6 +12,7 @@ test: .venv/.tests
 lint: .venv/.tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 .venv/pyvenv.cfg:

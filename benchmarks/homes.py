@@ -23,8 +23,9 @@ from peewee import chunked
 from coursecrawl.home import Home
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.bulk import insert_rows
-from coursecrawl.store.connection import open_database, writing
+from coursecrawl.store.connection import writing
 from coursecrawl.store.models import Resource, Site, database
+from coursecrawl.store.opening import open_database
 from coursecrawl.store.search.indexing import Indexed, index_resources
 
 DAY = 24 * 3600

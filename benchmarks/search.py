@@ -20,8 +20,8 @@ from coursecrawl.publish.selection import select_feed
 from coursecrawl.store.connection import writing
 from coursecrawl.store.models import database
 from coursecrawl.store.query import Query
-from coursecrawl.store.search.holders import remembered
 from coursecrawl.store.search.indexing import Indexed, index_resources
+from coursecrawl.store.search.phrase_cache import remembered
 from coursecrawl.store.search.results import search
 from coursecrawl.store.search.snippets import snippets
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+FACETS = ("grade", "stage", "subject", "kind", "edition", "volume")
+"""What a resource is filed by."""
+
 Raw = dict[str, Any]
 """Each field's text as the page had it. `downloads` is a list of absolute URLs; every other value is a string."""
 

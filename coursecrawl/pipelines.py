@@ -7,11 +7,11 @@ from peewee import PeeweeException
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from coursecrawl.crawling.conclusion import conclude, fail_afterwards
+from coursecrawl.crawling.finish import conclude, fail_afterwards
+from coursecrawl.digests.sending import send_digests
 from coursecrawl.errors import UserError
 from coursecrawl.extract.cleaning import cleaned
 from coursecrawl.publish.publisher import publish
-from coursecrawl.saved.digests import send_digests
 from coursecrawl.spiders.generic import GenericSpider
 from coursecrawl.text import counted
 

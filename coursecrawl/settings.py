@@ -21,15 +21,17 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
 # These replace Scrapy's lists. Each stock component costs time on every page, and most would repeat our own.
-DOWNLOAD_HANDLERS_BASE = dict.fromkeys(("http", "https"), "coursecrawl.crawling.handler.SiteDownloadHandler")
+DOWNLOAD_HANDLERS_BASE = dict.fromkeys(
+    ("http", "https"), "coursecrawl.fetch.components.download_handler.SiteDownloadHandler"
+)
 DOWNLOADER_MIDDLEWARES_BASE = {
-    "coursecrawl.crawling.gate.Gate": 100,
-    "coursecrawl.crawling.login.LoginMiddleware": 200,
-    "coursecrawl.crawling.browser.BrowserMiddleware": 300,
-    "coursecrawl.crawling.backoff.Backoff": 550,
+    "coursecrawl.fetch.components.access.Gate": 100,
+    "coursecrawl.fetch.components.login.LoginMiddleware": 200,
+    "coursecrawl.fetch.components.browser.BrowserMiddleware": 300,
+    "coursecrawl.fetch.components.retry.Backoff": 550,
     "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
-    "coursecrawl.crawling.gate.Redirects": 600,
-    "coursecrawl.crawling.cookies.Cookies": 700,
+    "coursecrawl.fetch.components.access.Redirects": 600,
+    "coursecrawl.fetch.components.cookies.Cookies": 700,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
 }
 SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
@@ -38,7 +40,7 @@ EXTENSIONS_BASE = {
     "scrapy.extensions.closespider.CloseSpider": 0,
     "scrapy.extensions.feedexport.FeedExporter": 0,
 }
-SCHEDULER = "coursecrawl.crawling.scheduler.QueueScheduler"
+SCHEDULER = "coursecrawl.fetch.components.request_queue.QueueScheduler"
 WARN_ON_GENERATOR_RETURN_VALUE = False
 
 ITEM_PIPELINES = {
@@ -51,7 +53,7 @@ FEED_EXPORT_ENCODING = "utf-8"
 
 LOG_LEVEL = "INFO"
 LOG_FORMAT = "%(message)s"
-LOG_FORMATTER = "coursecrawl.crawling.logs.QuietLogFormatter"
+LOG_FORMATTER = "coursecrawl.fetch.components.log_formatter.QuietLogFormatter"
 LOG_LEVELS = {
     "scrapy": "ERROR",
     "peewee": "WARNING",

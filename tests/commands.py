@@ -11,7 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-_PRELOADED = ["commands", "scrapy.cmdline", "coursecrawl.pipelines", "coursecrawl.crawling.gate", "coursecrawl.cli"]
+_PRELOADED = [
+    "commands",
+    "scrapy.cmdline",
+    "coursecrawl.pipelines",
+    "coursecrawl.fetch.components.access",
+    "coursecrawl.cli",
+]
 
 _THIS_MACHINE = ("127.0.0.1", "localhost", socket.gethostname(), None)
 _context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")

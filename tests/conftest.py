@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from factories import make_site
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 from kejian import Kejian
@@ -8,7 +9,7 @@ from postgresql import scratch_postgresql
 from servers import Mailbox, Server
 
 from coursecrawl.home import Home
-from coursecrawl.store.connection import close_database, open_database
+from coursecrawl.store.opening import close_database, open_database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -119,3 +120,8 @@ def server(serve):
 def site(server, home):
     """A crawlable site of twelve resources on three listing pages, with its rule as `demo`."""
     return Kejian(server, home)
+
+
+@pytest.fixture
+def kejian(any_home):
+    return make_site()

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
+from coursecrawl.backup.archive import back_up, restore_backup
+from coursecrawl.backup.copy_database import copy_database
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.publish.publisher import publish
-from coursecrawl.store.backups import back_up, restore_backup
-from coursecrawl.store.connection import connect, open_database
-from coursecrawl.store.copying import copy_database
+from coursecrawl.sites.registry import site_lock
 from coursecrawl.store.models import Resource, Site, database
-from coursecrawl.store.sites import site_lock
+from coursecrawl.store.opening import connect, open_database
 from coursecrawl.text import counted
 
 

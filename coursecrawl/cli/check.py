@@ -18,7 +18,7 @@ from coursecrawl.rules.model import Rule
 from coursecrawl.text import counted, did_you_mean, one_line, shorten
 
 if TYPE_CHECKING:
-    from coursecrawl.crawling.inspection import Inspection
+    from coursecrawl.crawling.preview import Inspection
 
 LINKS_SHOWN = 3
 _READINGS = {
@@ -40,7 +40,7 @@ def check(site: str, pages: tuple[str, ...], as_json: bool, all_links: bool, mir
 
     Without a PAGE, the rule's examples are read again, to tell whether the site has changed.
     """
-    from coursecrawl.crawling.inspection import inspect_pages
+    from coursecrawl.crawling.preview import inspect_pages
 
     home = Home.locate()
     rule_file = load_rule(site, home)
@@ -67,7 +67,7 @@ def schema() -> None:
 
 def _check_examples(home: Home, rule_file: RuleFile, site: str, mirror: str | None, as_json: bool) -> None:
     """Never called when pages are given: a rule that is only being previewed must not read local files."""
-    from coursecrawl.crawling.inspection import inspect_pages
+    from coursecrawl.crawling.preview import inspect_pages
     from coursecrawl.learn.examples import changes, located
 
     examples, folder = rule_file.rule.examples, Path(rule_file.document.name).parent

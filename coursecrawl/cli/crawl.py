@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from coursecrawl.crawling.process import new_process, run_crawlers
 from coursecrawl.errors import UserError
+from coursecrawl.fetch.process import new_process, run_crawlers
 from coursecrawl.home import Home
-from coursecrawl.store.connection import open_database
+from coursecrawl.sites.registry import users_sites
 from coursecrawl.store.models import Site
-from coursecrawl.store.sites import users_sites
+from coursecrawl.store.opening import open_database
 
 
 @click.command()

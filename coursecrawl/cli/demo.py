@@ -7,8 +7,8 @@ import click
 from coursecrawl.demo.server import SITES, sample_sites
 from coursecrawl.home import DEFAULT_PORT, Home
 from coursecrawl.processes import start_command
-from coursecrawl.store.connection import open_database
 from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.opening import open_database
 
 
 @click.command()

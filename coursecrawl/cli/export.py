@@ -8,7 +8,7 @@ import click
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.publish.export import records, write_csv, write_jsonl
-from coursecrawl.store.connection import open_database
+from coursecrawl.store.opening import open_database
 from coursecrawl.store.query import Query
 
 _WRITERS = {"jsonl": write_jsonl, "csv": write_csv}

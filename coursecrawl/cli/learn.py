@@ -47,7 +47,7 @@ def learn(
     - page: https://kejian.example/soft/1.html    # or a saved file
       values: {title: 分数的意义, grade: 五年级}
     """
-    from coursecrawl.crawling.inspection import is_address
+    from coursecrawl.crawling.preview import is_address
     from coursecrawl.learn.examples import read_examples
     from coursecrawl.learn.from_examples import learn_from_examples, name_files_from
     from coursecrawl.learn.from_listing import learn_from_listing

@@ -5,7 +5,7 @@ import click
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.publish import publisher
-from coursecrawl.store.connection import open_database
+from coursecrawl.store.opening import open_database
 from coursecrawl.text import counted
 
 

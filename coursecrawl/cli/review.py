@@ -11,12 +11,12 @@ from coursecrawl.cli.tables import echo_table
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.review.findings import Findings, UnknownValue, gather
-from coursecrawl.store.connection import open_database
+from coursecrawl.sites.registry import normalizer_for_site
+from coursecrawl.sites.renormalize import describe
+from coursecrawl.sites.renormalize import renormalize as renormalize_site
 from coursecrawl.store.models import Site
-from coursecrawl.store.renormalizing import describe
-from coursecrawl.store.renormalizing import renormalize as renormalize_site
+from coursecrawl.store.opening import open_database
 from coursecrawl.store.site_names import stored_site
-from coursecrawl.store.sites import normalizer_for_site
 from coursecrawl.text import counted, shorten
 
 VALUES_SHOWN = 40

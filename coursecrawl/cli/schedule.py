@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from coursecrawl.home import Home
-from coursecrawl.store.connection import open_database
+from coursecrawl.store.opening import open_database
 
 if TYPE_CHECKING:
     from coursecrawl.scheduling.scheduler import Scheduler

@@ -11,7 +11,8 @@ from coursecrawl.cli.export import filter_options
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.publish.export import records_of, write_jsonl
-from coursecrawl.store.connection import open_database, reading
+from coursecrawl.store.connection import reading
+from coursecrawl.store.opening import open_database
 from coursecrawl.store.query import Query
 from coursecrawl.store.search.results import Results, search
 from coursecrawl.store.search.snippets import Piece, highlighted, snippets
@@ -81,8 +82,8 @@ def digest(early: bool) -> None:
 
     Every crawl does this too. Run it to check the file, or to try a failed delivery again.
     """
-    from coursecrawl.saved.digests import send_digests
-    from coursecrawl.saved.queries import FILE_NAME
+    from coursecrawl.digests.sending import send_digests
+    from coursecrawl.publish.saved_queries import FILE_NAME
 
     home = Home.locate()
     if not (home.path / FILE_NAME).exists():

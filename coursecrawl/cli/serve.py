@@ -6,7 +6,7 @@ from coursecrawl.cli.schedule import make_scheduler, worker_options
 from coursecrawl.home import DEFAULT_PORT, Home
 from coursecrawl.i18n import SOURCE_LANGUAGE, translator
 from coursecrawl.store.accounts import add_account, find_account, set_password, set_role
-from coursecrawl.store.connection import open_database
+from coursecrawl.store.opening import open_database
 
 
 @click.command()

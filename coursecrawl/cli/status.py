@@ -11,10 +11,10 @@ from coursecrawl.cli.tables import echo_table
 from coursecrawl.crawling.report import counts_text, problem_lines
 from coursecrawl.home import Home
 from coursecrawl.rules.finding import rules_in
-from coursecrawl.store.connection import open_database
+from coursecrawl.sites.status import SiteStatus, fill_rates, held_samples, site_statuses
 from coursecrawl.store.crawl_models import Run
 from coursecrawl.store.models import Site
-from coursecrawl.store.runs import SiteStatus, fill_rates, held_samples, site_statuses
+from coursecrawl.store.opening import open_database
 from coursecrawl.store.site_names import stored_site
 from coursecrawl.text import counted, printable
 from coursecrawl.times import moment
@@ -57,7 +57,7 @@ def status(site: str | None, as_json: bool) -> None:
 def accept(site: str) -> None:
     """Take SITE as it is now: publish what was held back, and judge later runs by its new state."""
     from coursecrawl.publish.publisher import publish
-    from coursecrawl.store.decisions import accept_run
+    from coursecrawl.sites.accept_reject import accept_run
 
     home = Home.locate()
     open_database(home)
@@ -70,7 +70,7 @@ def accept(site: str) -> None:
 @click.argument("site")
 def reject(site: str) -> None:
     """Keep the finds and changes of SITE that were held back out of the feeds."""
-    from coursecrawl.store.decisions import reject_run
+    from coursecrawl.sites.accept_reject import reject_run
 
     home = Home.locate()
     open_database(home)

@@ -9,7 +9,7 @@ from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.publish import verifying
 from coursecrawl.publish.tampering import report
-from coursecrawl.store.connection import open_database
+from coursecrawl.store.opening import open_database
 from coursecrawl.text import counted
 
 

@@ -1,1 +1,1 @@
-"""What to fetch and how."""
+"""One run of one site: what to fetch, and whether the run was healthy."""

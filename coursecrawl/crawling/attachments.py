@@ -9,12 +9,12 @@ from urllib.parse import unquote
 from scrapy.http import Response
 
 from coursecrawl.attachments.reading import AttachmentReader
-from coursecrawl.crawling.addresses import without_fragment
-from coursecrawl.crawling.client import SiteClient
-from coursecrawl.crawling.errors import TOO_LARGE, Dropped, NotFetched, explain, status_text
-from coursecrawl.crawling.tally import Tally
+from coursecrawl.crawling.counts import Tally
 from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import resolve
+from coursecrawl.fetch.client import SiteClient
+from coursecrawl.fetch.errors import TOO_LARGE, Dropped, NotFetched, explain, status_text
+from coursecrawl.fetch.site_urls import without_fragment
 from coursecrawl.items import Attachment, ResourceItem
 from coursecrawl.rules.model import Attachments
 

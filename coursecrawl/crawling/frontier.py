@@ -6,8 +6,8 @@ from enum import IntEnum
 
 from peewee import chunked
 
-from coursecrawl.crawling.addresses import Addresses, Role, Target
 from coursecrawl.crawling.pages import MISSES_UNTIL_GONE, Page, load_pages, save_pages
+from coursecrawl.fetch.site_urls import Addresses, Role, Target
 from coursecrawl.store.crawl_models import KnownPage, Run
 from coursecrawl.store.models import Site
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from coursecrawl.crawling.addresses import Role
+from coursecrawl.fetch.site_urls import Role
 from coursecrawl.store.bulk import insert_rows
 from coursecrawl.store.crawl_models import KnownPage
 from coursecrawl.store.models import Site, database

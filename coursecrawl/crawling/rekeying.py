@@ -1,7 +1,7 @@
 """Carrying pages and resources over to an edited rule, so that every resource keeps its id."""
 
-from coursecrawl.crawling.addresses import Addresses, Role, Target
 from coursecrawl.crawling.pages import Page, load_pages, save_pages
+from coursecrawl.fetch.site_urls import Addresses, Role, Target
 from coursecrawl.store.bulk import update_rows
 from coursecrawl.store.crawl_models import Change, KnownPage
 from coursecrawl.store.models import Resource, Site

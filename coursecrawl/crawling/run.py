@@ -8,26 +8,27 @@ from peewee import PeeweeException
 from scrapy.crawler import Crawler
 
 from coursecrawl.crawling import health
-from coursecrawl.crawling.addresses import Role
-from coursecrawl.crawling.client import SiteClient
+from coursecrawl.crawling.counts import Tally
 from coursecrawl.crawling.frontier import Frontier, Urgency
-from coursecrawl.crawling.guidance import Guide
+from coursecrawl.crawling.listings.best_first import Guide
 from coursecrawl.crawling.pages import Page
 from coursecrawl.crawling.rekeying import rekey
-from coursecrawl.crawling.tally import Tally
-from coursecrawl.crawling.visits import Visits
+from coursecrawl.crawling.responses import Visits
 from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import host_of
+from coursecrawl.fetch.client import SiteClient
+from coursecrawl.fetch.site_urls import Role
 from coursecrawl.home import Home
 from coursecrawl.items import ResourceItem
 from coursecrawl.rules.loading import RuleFile, load_rule
-from coursecrawl.store.connection import open_database, writing
+from coursecrawl.sites.normalizer import SiteNormalizer
+from coursecrawl.sites.registry import SiteBusy, find_or_adopt, site_lock
+from coursecrawl.sites.status import alert_on_change, last_run, record_refusal
+from coursecrawl.store.connection import writing
 from coursecrawl.store.crawl_models import Outcome, Run
 from coursecrawl.store.models import Site, Withheld
+from coursecrawl.store.opening import open_database
 from coursecrawl.store.resources import Find, Stored, store_finds
-from coursecrawl.store.runs import alert_on_change, last_run, record_refusal
-from coursecrawl.store.site_normalizer import SiteNormalizer
-from coursecrawl.store.sites import SiteBusy, find_or_adopt, site_lock
 from coursecrawl.store.verdicts import awaits_verdict
 
 ITEMS_PER_WRITE = 250

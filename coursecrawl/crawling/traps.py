@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
-from coursecrawl.crawling.addresses import Addresses
 from coursecrawl.crawling.pages import Page
+from coursecrawl.fetch.site_urls import Addresses
 
 MAX_ECHOES_IN_A_ROW = 50
 MAX_ECHOES = 2_000

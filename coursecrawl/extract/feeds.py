@@ -10,8 +10,7 @@ import feedparser
 from coursecrawl.extract.nodes import markup_to_text
 from coursecrawl.extract.rows import Row
 from coursecrawl.extract.urls import resolve
-from coursecrawl.items import Raw
-from coursecrawl.normalize.lexicon import FACETS
+from coursecrawl.items import FACETS, Raw
 from coursecrawl.text import one_line, shorten
 
 TITLE_FROM_TEXT = 80

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from coursecrawl.crawling.inspection import Inspection, is_address
+from coursecrawl.crawling.preview import Inspection, is_address
 from coursecrawl.errors import UserError
 from coursecrawl.extract.fields import LINK_FIELDS
 from coursecrawl.extract.urls import resolve

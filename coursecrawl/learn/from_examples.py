@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from coursecrawl.crawling.addresses import Addresses
-from coursecrawl.crawling.errors import NotFetched
-from coursecrawl.crawling.inspection import declared_address, is_address, saved_document
+from coursecrawl.crawling.preview import declared_address, is_address, saved_document
 from coursecrawl.errors import UserError
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.resource import ResourceExtractor
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.urls import host_of, origin_of
+from coursecrawl.fetch.errors import NotFetched
+from coursecrawl.fetch.site_urls import Addresses
 from coursecrawl.home import Home
 from coursecrawl.learn.draft import Draft, one_or_more
 from coursecrawl.learn.examples import Value, agrees, shown

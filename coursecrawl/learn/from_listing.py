@@ -1,10 +1,10 @@
 """A rule from nothing but the address of a listing or a feed."""
 
-from coursecrawl.crawling.errors import NotFetched
-from coursecrawl.crawling.rows import RowSource
+from coursecrawl.crawling.listings.rows import RowSource
 from coursecrawl.errors import UserError
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.rows import RowReader
+from coursecrawl.fetch.errors import NotFetched
 from coursecrawl.home import Home
 from coursecrawl.learn.draft import Draft, one_or_more
 from coursecrawl.learn.guessing import Sample, guess_continuation, guess_fields

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from coursecrawl.crawling.addresses import Addresses, Role, Target, without_fragment, without_visitor
-from coursecrawl.crawling.links import PageLink
-from coursecrawl.crawling.pagers import Pager
+from coursecrawl.crawling.listings.links import PageLink
+from coursecrawl.crawling.listings.pager_links import Pager
 from coursecrawl.extract.nodes import ancestors, text_of
 from coursecrawl.extract.page import HtmlPage
+from coursecrawl.fetch.site_urls import Addresses, Role, Target, without_fragment, without_visitor
 from coursecrawl.learn.markup import is_furniture, selectors_for
 from coursecrawl.learn.patterns import Address, grouped, matches, path_of, without_numbers
 from coursecrawl.normalize.formats import read_format

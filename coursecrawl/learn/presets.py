@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from coursecrawl.crawling.addresses import Addresses, Role
 from coursecrawl.errors import UserError
 from coursecrawl.extract.fields import FieldReader
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.scopes import scope_of
+from coursecrawl.fetch.site_urls import Addresses, Role
 from coursecrawl.home import Home
 from coursecrawl.learn.draft import Draft
 from coursecrawl.rules.finding import available_presets

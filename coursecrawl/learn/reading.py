@@ -5,14 +5,14 @@ from typing import TypeVar
 
 from scrapy.http import Response
 
-from coursecrawl.crawling.addresses import without_fragment
-from coursecrawl.crawling.client import SiteClient
-from coursecrawl.crawling.documents import document_of
-from coursecrawl.crawling.errand import fetch_page, run_errand
-from coursecrawl.crawling.errors import NotFetched
 from coursecrawl.errors import UserError
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.urls import as_shown, resolve
+from coursecrawl.fetch.client import SiteClient
+from coursecrawl.fetch.documents import document_of
+from coursecrawl.fetch.errors import NotFetched
+from coursecrawl.fetch.one_off import fetch_page, run_errand
+from coursecrawl.fetch.site_urls import without_fragment
 from coursecrawl.home import Home
 from coursecrawl.learn.draft import Draft
 from coursecrawl.rules.model import Rule

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from coursecrawl.crawling.inspection import is_address, stored_site
+from coursecrawl.crawling.preview import is_address, stored_site
 from coursecrawl.errors import UserError
 from coursecrawl.extract.resource import Fetch, ResourceExtractor, fetch_nothing
 from coursecrawl.extract.scopes import Document

@@ -9,8 +9,9 @@ from typing import Any
 
 import yaml
 
+from coursecrawl.items import FACETS
 from coursecrawl.normalize.folding import matchable, unaccented
-from coursecrawl.normalize.lexicon import ALONE, FACETS, HINTS, NAMES, SHORT, STRENGTHS, WORDS, Lexicon, Term
+from coursecrawl.normalize.lexicon import ALONE, HINTS, NAMES, SHORT, STRENGTHS, WORDS, Lexicon, Term
 
 LANGUAGES = ("zh", "zh-Hant", "vi", "en")
 _FILES = {

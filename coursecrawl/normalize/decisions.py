@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from coursecrawl.errors import UserError
 from coursecrawl.normalize.builtin import load
-from coursecrawl.normalize.entries import FIELDS, IGNORE, Meaning, meaning_of
 from coursecrawl.normalize.folding import has_han, matchable, unaccented
 from coursecrawl.normalize.lexicon import HINTS, OTHER, Lexicon
 from coursecrawl.normalize.normalizer import Normalizer
+from coursecrawl.normalize.user_dictionary import FIELDS, IGNORE, Meaning, meaning_of
 from coursecrawl.text import did_you_mean
 
 _MAX_COMPARED = 60

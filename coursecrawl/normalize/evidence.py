@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from coursecrawl.items import Normalized
 from coursecrawl.normalize.lexicon import OTHER
-from coursecrawl.normalize.reading import Found, Reading
 from coursecrawl.normalize.subjects import BRANCH, NAMED, SCIENCES
 from coursecrawl.normalize.systems import Grades, System
+from coursecrawl.normalize.text_reader import Found, Reading
 
 _STATED = ("field", "set")
 

@@ -8,8 +8,8 @@ from coursecrawl.normalize.builtin import ignored_values
 from coursecrawl.normalize.folding import matchable
 from coursecrawl.normalize.grades import bare_numbers
 from coursecrawl.normalize.lexicon import OTHER, Entry
-from coursecrawl.normalize.reading import MAX_TEXT, Found, Reader, Reading, answers
 from coursecrawl.normalize.subjects import NAMED
+from coursecrawl.normalize.text_reader import MAX_TEXT, Found, Reader, Reading, answers
 from coursecrawl.text import one_line
 
 MAX_FIELD = 2000

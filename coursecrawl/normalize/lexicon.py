@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from coursecrawl.normalize.folding import LETTER
 
-FACETS = ("grade", "stage", "subject", "kind", "edition", "volume")
 OTHER = "other"
 """A subject that has no id, such as French. It is never given, but it keeps weaker words from deciding."""
 

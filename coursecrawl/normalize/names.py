@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from coursecrawl.normalize.builtin import load
-from coursecrawl.normalize.entries import new_subjects
+from coursecrawl.normalize.user_dictionary import new_subjects
 from coursecrawl.yamlfile import Document
 
 STAGES = ("preschool", "primary", "junior", "senior", "higher")

@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from coursecrawl.items import Normalized, Raw
+from coursecrawl.items import FACETS, Normalized, Raw
 from coursecrawl.normalize import builtin, fields, systems
 from coursecrawl.normalize.dates import is_relative_date, read_date
-from coursecrawl.normalize.entries import extended, new_subjects, read_entries, user_dictionaries
 from coursecrawl.normalize.evidence import Evidence, Reason, decide
 from coursecrawl.normalize.folding import matchable
 from coursecrawl.normalize.formats import read_format
-from coursecrawl.normalize.lexicon import FACETS, Entry
-from coursecrawl.normalize.reading import MAX_TEXT, Reader, Reading
+from coursecrawl.normalize.lexicon import Entry
 from coursecrawl.normalize.sizes import read_size
+from coursecrawl.normalize.text_reader import MAX_TEXT, Reader, Reading
+from coursecrawl.normalize.user_dictionary import extended, new_subjects, read_entries, user_dictionaries
 from coursecrawl.text import one_line
 from coursecrawl.yamlfile import Document
 

@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 
 from coursecrawl.errors import UserError
 from coursecrawl.normalize.builtin import load
-from coursecrawl.normalize.entries import known_values
 from coursecrawl.normalize.evidence import decide
 from coursecrawl.normalize.fields import MAX_FIELD
 from coursecrawl.normalize.folding import matchable
 from coursecrawl.normalize.grades import bare_numbers, in_range
 from coursecrawl.normalize.lexicon import OTHER
 from coursecrawl.normalize.normalizer import Normalizer
-from coursecrawl.normalize.reading import MAX_TEXT
 from coursecrawl.normalize.subjects import EVERYDAY, NAMED
+from coursecrawl.normalize.text_reader import MAX_TEXT
+from coursecrawl.normalize.user_dictionary import known_values
 from coursecrawl.text import did_you_mean, shorten
 
 

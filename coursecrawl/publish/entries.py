@@ -11,7 +11,7 @@ import orjson
 
 from coursecrawl.extract.summary import summary
 from coursecrawl.publish.filetypes import MEDIA_TYPES, file_extension
-from coursecrawl.publish.safe import web_link
+from coursecrawl.publish.sanitize import web_link
 from coursecrawl.publish.video import Video, video_of
 from coursecrawl.publish.wording import Classes, Tag, Wording, Wordings
 from coursecrawl.store.bulk import select_in

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from lxml import etree
 
 from coursecrawl.publish.catalog import Listed, Overview
-from coursecrawl.publish.safe import inert
+from coursecrawl.publish.sanitize import inert
 from coursecrawl.publish.wording import Wording
 
 OPML_PATH = "feeds/index.opml"

@@ -26,11 +26,11 @@ from coursecrawl.publish.folder import Output, open_folder, paths_ever_published
 from coursecrawl.publish.opml import OPML_PATH, opml
 from coursecrawl.publish.rendering import links_from, look_digest, packaged, render_page, render_part
 from coursecrawl.publish.rss import Channel, rss_feed, rss_item
-from coursecrawl.publish.safe import web_link
+from coursecrawl.publish.sanitize import web_link
+from coursecrawl.publish.saved_queries import read_saved
 from coursecrawl.publish.selection import Pick, select_feed, survey_feeds
 from coursecrawl.publish.tampering import CHANGED, Event, report
 from coursecrawl.publish.wording import Wordings
-from coursecrawl.saved.queries import read_saved
 from coursecrawl.store.models import Resource, Site
 from coursecrawl.store.reposts import settle_reposts
 from coursecrawl.times import moment

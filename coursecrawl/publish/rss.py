@@ -10,7 +10,7 @@ from lxml import etree
 
 from coursecrawl.publish.entries import Entry
 from coursecrawl.publish.rendering import render_part
-from coursecrawl.publish.safe import inert
+from coursecrawl.publish.sanitize import inert
 from coursecrawl.publish.video import Video
 
 _MEDIA = "http://search.yahoo.com/mrss/"

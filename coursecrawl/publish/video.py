@@ -5,7 +5,7 @@ from typing import NamedTuple
 from coursecrawl.items import Raw
 from coursecrawl.normalize.durations import read_duration
 from coursecrawl.publish.filetypes import MEDIA_TYPES, file_extension
-from coursecrawl.publish.safe import web_link
+from coursecrawl.publish.sanitize import web_link
 
 
 class Video(NamedTuple):

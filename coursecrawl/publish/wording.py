@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from coursecrawl.home import Home
 from coursecrawl.i18n import SOURCE_LANGUAGE, translator
-from coursecrawl.normalize.entries import NEW_SUBJECTS
 from coursecrawl.normalize.names import Names
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.normalize.queries import read_query
+from coursecrawl.normalize.user_dictionary import NEW_SUBJECTS
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.models import Site
 from coursecrawl.text import clean_line

@@ -14,12 +14,12 @@ from coursecrawl.review.recording import with_entry
 from coursecrawl.rules.finding import editable_path, find_rule
 from coursecrawl.rules.loading import load_rule, validate_rule
 from coursecrawl.rules.locales import LOCALES
+from coursecrawl.sites.normalizer import SiteNormalizer
+from coursecrawl.sites.registry import normalizer_for_site, rule_source
+from coursecrawl.sites.renormalize import Move, renormalize
+from coursecrawl.sites.snapshots import renew_snapshot
 from coursecrawl.store.locks import exclusive
 from coursecrawl.store.models import Site
-from coursecrawl.store.renormalizing import Move, renormalize
-from coursecrawl.store.site_normalizer import SiteNormalizer
-from coursecrawl.store.sites import normalizer_for_site, rule_source
-from coursecrawl.store.snapshots import renew_snapshot
 from coursecrawl.text import clean_line
 from coursecrawl.yamlfile import Document
 

@@ -10,11 +10,11 @@ from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.normalize.decisions import suggest
 from coursecrawl.normalize.lexicon import Entry
-from coursecrawl.store.dictionary_use import is_up_to_date, remembered_use
+from coursecrawl.sites.dictionary_use import is_up_to_date, remembered_use
+from coursecrawl.sites.normalizer import SiteNormalizer
+from coursecrawl.sites.registry import normalizer_for_site
+from coursecrawl.sites.renormalize import renormalize
 from coursecrawl.store.models import Resource, Site
-from coursecrawl.store.renormalizing import renormalize
-from coursecrawl.store.site_normalizer import SiteNormalizer
-from coursecrawl.store.sites import normalizer_for_site
 
 
 @dataclass

@@ -11,7 +11,7 @@ from urllib.parse import quote, urlencode
 from ada_url import URL
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
-from coursecrawl.normalize.lexicon import FACETS
+from coursecrawl.items import FACETS
 from coursecrawl.rules.base import Mistake, OneOrMore, Part, Text, as_list
 from coursecrawl.rules.fields import Fields, Finder, Link
 from coursecrawl.text import did_you_mean

@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 
 from peewee import PeeweeException, fn
 
+from coursecrawl.digests.sending import send_digests
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.publish.publisher import publish
-from coursecrawl.saved.digests import send_digests
 from coursecrawl.scheduling.due import due_at
 from coursecrawl.scheduling.workers import Job, NoWorker, Workers
+from coursecrawl.sites.registry import users_sites
+from coursecrawl.sites.snapshots import renew_snapshot
+from coursecrawl.sites.status import UNHEALTHY, alert_on_change, is_being_crawled, last_run
 from coursecrawl.store.crawl_models import Outcome, Run
 from coursecrawl.store.locks import Busy, exclusive_everywhere
 from coursecrawl.store.models import Site, database
-from coursecrawl.store.runs import UNHEALTHY, alert_on_change, is_being_crawled, last_run
-from coursecrawl.store.sites import users_sites
-from coursecrawl.store.snapshots import renew_snapshot
 
 logger = logging.getLogger("coursecrawl")
 

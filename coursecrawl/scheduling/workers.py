@@ -15,7 +15,7 @@ from scrapyd_client.pyclient import HEADERS, _process_response
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.processes import start_command
-from coursecrawl.store.snapshots import take_snapshot
+from coursecrawl.sites.snapshots import take_snapshot
 
 logger = logging.getLogger("coursecrawl")
 

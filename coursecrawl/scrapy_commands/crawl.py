@@ -14,7 +14,7 @@ class Command(crawl.Command):
         start_quickly(needs_postgresql=bool(self.settings and self.settings.get("COURSECRAWL_DATABASE_URL")))
 
     def _run_crawler(self, spidercls: str, opts: argparse.Namespace) -> None:  # type: ignore[override]
-        from coursecrawl.crawling.process import run_crawlers
+        from coursecrawl.fetch.process import run_crawlers
 
         assert self.crawler_process is not None
         if spidercls not in self.crawler_process.spider_loader.list():

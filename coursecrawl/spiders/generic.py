@@ -17,20 +17,20 @@ from scrapy.utils.asyncio import create_looping_call
 from twisted.python.failure import Failure
 
 from coursecrawl import __version__
-from coursecrawl.crawling.addresses import Role
-from coursecrawl.crawling.client import SiteClient
 from coursecrawl.crawling.frontier import Frontier, Urgency
 from coursecrawl.crawling.pages import Page
-from coursecrawl.crawling.process import FAILED_STAT
 from coursecrawl.crawling.report import logger, progress, summary
 from coursecrawl.crawling.run import CrawlRun, open_run
 from coursecrawl.errors import UserError
+from coursecrawl.fetch.client import SiteClient
+from coursecrawl.fetch.process import FAILED_STAT
+from coursecrawl.fetch.site_urls import Role
 from coursecrawl.home import Home
 from coursecrawl.items import ResourceItem
-from coursecrawl.store.connection import open_database
+from coursecrawl.sites.snapshots import home_for_job
+from coursecrawl.sites.status import alert_on_change
 from coursecrawl.store.crawl_models import Outcome
-from coursecrawl.store.runs import alert_on_change
-from coursecrawl.store.snapshots import home_for_job
+from coursecrawl.store.opening import open_database
 from coursecrawl.text import did_you_mean
 
 SAVE_EVERY = 1.0

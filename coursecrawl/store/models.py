@@ -95,7 +95,7 @@ class Site(Table):
     site_wide = JsonField(default=list)
     """Metadata values that the start pages carry, and which therefore describe no resource."""
     dictionary_use = JsonField(null=True)
-    """See store.dictionary_use."""
+    """See sites.dictionary_use."""
     not_before = BigIntegerField(default=0)
     """The end of a long Retry-After."""
     walked = BooleanField(default=False)
@@ -174,7 +174,7 @@ class AttachmentText(Table):
 
 
 class Mark(Table):
-    """Something of a resource that its copies on other sites would have too: see normalize.likeness."""
+    """Something of a resource that its copies on other sites would have too: see normalize.duplicates."""
 
     key = BigIntegerField()
     site = ForeignKeyField(Site, index=False)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from coursecrawl.normalize.likeness import Likeness, contradict, marks_of
+from coursecrawl.normalize.duplicates import Likeness, contradict, marks_of
 from coursecrawl.store.bulk import insert_rows, select_in, update_rows
 from coursecrawl.store.connection import writing
 from coursecrawl.store.models import Mark, Resource, Site, Withheld

@@ -11,10 +11,10 @@ from coursecrawl.publish.catalog import Overview
 from coursecrawl.publish.class_pages import SEEN_BY_VISITORS
 from coursecrawl.publish.entries import Entry
 from coursecrawl.publish.feeds import ALL, Feed
-from coursecrawl.publish.learning_resource import learning_resource
 from coursecrawl.publish.opml import OPML_PATH
 from coursecrawl.publish.publisher import survey_catalog
 from coursecrawl.publish.qr import qr_svg
+from coursecrawl.publish.schema_org import learning_resource
 from coursecrawl.store.models import Resource
 from coursecrawl.store.query import Query
 from coursecrawl.store.search.results import search as run_search

@@ -10,9 +10,9 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, current_app, request
 
+from coursecrawl.publish.atom_and_json import atom_feed, atom_item, json_feed, json_item
 from coursecrawl.publish.entries import Entry
 from coursecrawl.publish.feeds import Feed
-from coursecrawl.publish.other_formats import atom_feed, atom_item, json_feed, json_item
 from coursecrawl.publish.rss import Channel, rss_feed, rss_item
 from coursecrawl.publish.selection import Pick, select_feed
 from coursecrawl.store.query import Query

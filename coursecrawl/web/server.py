@@ -15,11 +15,11 @@ from coursecrawl.home import Home
 from coursecrawl.publish.publisher import publish
 from coursecrawl.scheduling.scheduler import Follower, Scheduler
 from coursecrawl.store.accounts import Account
-from coursecrawl.store.connection import open_database
 from coursecrawl.store.models import database
+from coursecrawl.store.opening import open_database
 from coursecrawl.store.query import Query
-from coursecrawl.store.search.dialects import FIELDS
-from coursecrawl.store.search.holders import commonest_phrases, holders
+from coursecrawl.store.search.backends import FIELDS
+from coursecrawl.store.search.phrase_cache import commonest_phrases, holders
 from coursecrawl.store.search.results import search
 from coursecrawl.web.app import MAX_REQUEST_BYTES, create_app
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from factories import DAY, LONG_AGO, edit_resource, make_resource, make_site
 
-from coursecrawl.normalize.entries import NEW_SUBJECTS
+from coursecrawl.normalize.user_dictionary import NEW_SUBJECTS
 from coursecrawl.publish.publisher import publish
 
 MATH_3 = {"grades": (3,), "stage": "primary", "subjects": ("math",)}

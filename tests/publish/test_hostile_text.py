@@ -6,7 +6,7 @@ from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
 from coursecrawl.publish.publisher import publish
-from coursecrawl.publish.safe import inert, web_link
+from coursecrawl.publish.sanitize import inert, web_link
 from coursecrawl.store.models import Site
 from coursecrawl.text import one_line, printable
 

@@ -15,7 +15,7 @@ from servers import Answer
 
 from coursecrawl.home import Home
 from coursecrawl.store.accounts import authenticate
-from coursecrawl.store.connection import close_database, open_database
+from coursecrawl.store.opening import close_database, open_database
 
 ARCHIVES = sorted((Path(__file__).parent / "homes").glob("*.zip"))
 DAY = 86_400

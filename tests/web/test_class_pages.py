@@ -6,10 +6,10 @@ from class_pages import Page, chosen, live_list, picture_file, text
 from factories import LONG_AGO, edit_resource, make_resource, make_site
 from lxml import html
 
+from coursecrawl.backup.archive import back_up, restore_backup
 from coursecrawl.publish.publisher import publish
 from coursecrawl.publish.verifying import find_tampering
 from coursecrawl.store.accounts import find_account
-from coursecrawl.store.backups import back_up, restore_backup
 from coursecrawl.store.class_pages import ClassPage, Picture
 from coursecrawl.store.models import Withheld
 

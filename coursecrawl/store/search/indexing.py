@@ -7,8 +7,8 @@ from peewee import chunked
 
 from coursecrawl.items import Raw
 from coursecrawl.store.models import Resource
-from coursecrawl.store.search.dialects import ABOUT, BODY, FIELDS, TITLE, add_units, remove_units
-from coursecrawl.store.search.units import BREAK, spaced_units
+from coursecrawl.store.search.backends import ABOUT, BODY, FIELDS, TITLE, add_units, remove_units
+from coursecrawl.store.search.tokens import BREAK, spaced_units
 
 # Ranked apart, or no prose.
 _NOT_ABOUT = frozenset({"title", "body", "published", "size", "duration", "summary"})

@@ -9,9 +9,9 @@ from typing import Any
 
 from pyroaring import BitMap
 
-from coursecrawl.store.search.dialects import ABOUT, FIELDS, TITLE
-from coursecrawl.store.search.holders import holders
-from coursecrawl.store.search.units import Phrase
+from coursecrawl.store.search.backends import ABOUT, FIELDS, TITLE
+from coursecrawl.store.search.phrase_cache import holders
+from coursecrawl.store.search.tokens import Phrase
 from coursecrawl.store.search.words import Name, Words
 
 

@@ -13,8 +13,8 @@ from pyroaring import BitMap
 from coursecrawl.normalize.systems import LAST_GRADE
 from coursecrawl.store.models import Resource, Withheld
 from coursecrawl.store.query import COLUMNS, NEWEST_FIRST, Query, has_any, has_id
-from coursecrawl.store.search.census import Census, current_census
-from coursecrawl.store.search.dialects import resource_columns
+from coursecrawl.store.search.backends import resource_columns
+from coursecrawl.store.search.facet_index import Census, current_census
 from coursecrawl.store.search.matching import Matcher
 from coursecrawl.store.search.words import Name
 

@@ -7,9 +7,9 @@ from peewee import chunked
 
 from coursecrawl.store.models import AttachmentText, Resource
 from coursecrawl.store.query import Query
-from coursecrawl.store.search.dialects import ABOUT, BODY
+from coursecrawl.store.search.backends import ABOUT, BODY
 from coursecrawl.store.search.indexing import Indexed, searchable_texts
-from coursecrawl.store.search.units import Phrase, located_units, spaced_units
+from coursecrawl.store.search.tokens import Phrase, located_units, spaced_units
 from coursecrawl.text import clean_line, one_line, printable, shorten
 
 LENGTH = 160

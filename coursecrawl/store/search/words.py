@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from coursecrawl.normalize.folding import has_han, matchable
-from coursecrawl.store.search.units import Phrase, phrases
+from coursecrawl.store.search.tokens import Phrase, phrases
 from coursecrawl.text import clean_line, one_line
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from flask import Blueprint, abort, flash, redirect, request, url_for
 from werkzeug import Response
 
 from coursecrawl.publish.publisher import publish
-from coursecrawl.store.corrections import correct, set_hidden
+from coursecrawl.sites.corrections import correct, set_hidden
 from coursecrawl.store.models import Resource, Withheld
 from coursecrawl.store.search.results import search
 from coursecrawl.web.context import _, home, page, sites, wording

@@ -19,12 +19,12 @@ from coursecrawl.publish.publisher import publish
 from coursecrawl.rules.finding import available_rules, editable_path, find_rule
 from coursecrawl.rules.loading import check_site_name, validate_rule
 from coursecrawl.rules.sources import web_address
+from coursecrawl.sites.normalizer import SiteNormalizer
+from coursecrawl.sites.registry import normalizer_for_site, rule_source
+from coursecrawl.sites.renormalize import renormalize
+from coursecrawl.sites.snapshots import renew_snapshot
 from coursecrawl.store.locks import exclusive
 from coursecrawl.store.models import Site
-from coursecrawl.store.renormalizing import renormalize
-from coursecrawl.store.site_normalizer import SiteNormalizer
-from coursecrawl.store.sites import normalizer_for_site, rule_source
-from coursecrawl.store.snapshots import renew_snapshot
 from coursecrawl.web.context import _, home, page, wording
 from coursecrawl.yamlfile import parse_yaml
 

@@ -15,11 +15,11 @@ from coursecrawl.processes import start_command
 from coursecrawl.publish.publisher import publish
 from coursecrawl.rules.finding import rules_in
 from coursecrawl.rules.loading import load_rule
+from coursecrawl.sites.accept_reject import accept_run, reject_run
+from coursecrawl.sites.registry import rule_source
+from coursecrawl.sites.status import SiteStatus, fill_rates, held_samples, site_statuses
 from coursecrawl.store.crawl_models import Run
-from coursecrawl.store.decisions import accept_run, reject_run
 from coursecrawl.store.models import Site
-from coursecrawl.store.runs import SiteStatus, fill_rates, held_samples, site_statuses
-from coursecrawl.store.sites import rule_source
 from coursecrawl.times import moment
 from coursecrawl.web.context import _, home, page
 

@@ -1,0 +1,1 @@
+"""Copies of a home: one archive, or another database."""

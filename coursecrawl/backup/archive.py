@@ -1,0 +1,102 @@
+"""A home in one zip file: its database, always as SQLite, and the files that its user wrote."""
+
+import os
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from coursecrawl.backup.copy_database import copy_database
+from coursecrawl.errors import UserError
+from coursecrawl.home import Home
+from coursecrawl.rules.finding import available_presets, checkout_rules, find_rule, rules_in
+from coursecrawl.sites.registry import rule_source
+from coursecrawl.store.connection import is_sqlite
+from coursecrawl.store.models import Site, database
+from coursecrawl.store.opening import connect
+
+DATABASE = "coursecrawl.db"
+_OWN_FILES = ("site_rules", "dictionaries", "topics", "saved_queries.yaml", "secret.key")
+
+
+def back_up(home: Home, target: Path) -> None:
+    """public/ is left out, since `restore` writes it again from the database."""
+    if target.exists():
+        raise UserError(f"{target} exists. Give another name: a backup overwrites nothing.")
+    with _scratch(target.resolve().parent) as scratch:
+        if is_sqlite():
+            database.execute_sql("VACUUM INTO ?", [str(scratch.sqlite_file)])
+        else:
+            with closing(connect(scratch)) as copy:
+                copy_database(database.obj, copy)
+        unfinished = scratch.path / "backup.zip"
+        # It holds password hashes, the session key and notification addresses.
+        os.close(os.open(unfinished, os.O_CREAT | os.O_WRONLY, 0o600))
+        with zipfile.ZipFile(
+            unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as archive:
+            archive.write(scratch.sqlite_file, DATABASE)
+            for file in _own_files(home.path):
+                archive.write(file, file.relative_to(home.path))
+            for path, content in _rules_outside(home).items():
+                if path not in archive.namelist():
+                    archive.writestr(path, content)
+        unfinished.replace(target)
+
+
+def restore_backup(home: Home, source: Path) -> None:
+    """Into a home, on either kind of database, that has nothing of its own yet."""
+    with _scratch(home.path) as scratch:
+        try:
+            with zipfile.ZipFile(source) as archive:
+                archive.getinfo(DATABASE)
+                archive.extractall(scratch.path)
+        except (zipfile.BadZipFile, KeyError):
+            raise UserError(f"{source} is damaged, or is no backup that `coursecrawl backup` made.") from None
+        files = {file: home.path / file.relative_to(scratch.path) for file in _own_files(scratch.path)}
+        for file, target in files.items():
+            if target.exists() and target.name != "secret.key" and target.read_bytes() != file.read_bytes():
+                raise UserError(f"{target} differs from the backup's. Restore into a new COURSECRAWL_HOME.")
+        with closing(connect(scratch)) as backed_up:
+            copy_database(backed_up, database.obj)
+        outside = _rules_outside(home)
+        for file, target in files.items():
+            # A copy in the home would hide later edits of the rule that is still in its place.
+            if outside.get(target.relative_to(home.path).as_posix()) == file.read_bytes():
+                continue
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if target.name in ("secret.key", "saved_queries.yaml"):
+                file.chmod(0o600)
+            shutil.move(file, target)
+
+
+def _own_files(folder: Path) -> list[Path]:
+    found = (file for name in _OWN_FILES for file in (folder / name, *(folder / name).rglob("*")))
+    return sorted(file for file in found if file.is_file())
+
+
+def _rules_outside(home: Home) -> dict[str, bytes]:
+    """Crawled sites' rules that are kept elsewhere, and the checkout's presets, by their path in a home."""
+    sources = {site.name: source for site in Site.select() if (source := rule_source(site, home))}
+    rules = {name: find_rule(source, home) for name, source in sources.items()}
+    if checkout := checkout_rules():
+        presets = rules_in(checkout / "presets")
+        rules |= {f"presets/{name}": file for name, file in available_presets(home).items() if name in presets}
+    return {
+        f"site_rules/{name}.yaml": file.read_bytes()
+        for name, file in rules.items()
+        if not Path(str(file)).is_relative_to(home.site_rules)
+    }
+
+
+@contextmanager
+def _scratch(parent: Path) -> Iterator[Home]:
+    try:
+        with tempfile.TemporaryDirectory(prefix=".backup-", dir=parent) as folder:
+            scratch = Home(Path(folder))
+            scratch.create()
+            yield scratch
+    except OSError as error:
+        raise UserError(f"Cannot use {error.filename or parent}: {error.strerror}.") from None

@@ -1,0 +1,1 @@
+"""Reading a site's listings: their links, rows and later pages."""

@@ -1,0 +1,53 @@
+"""Which of a listing page's links are its own later pages, and which of them comes next."""
+
+import re
+from collections.abc import Container, Iterable
+
+from coursecrawl.crawling.listings.links import PageLink
+from coursecrawl.fetch.site_urls import Role, Target
+
+_NEXT = re.compile(
+    r"(?i)\W*(?:[下后後]一?[页頁]|next(?: page)?|older(?: \w+)?|(?:trang )?(?:sau|tiếp(?: theo)?|kế))\W*|[>›→]"
+)
+_NUMBER = re.compile(r"(\d+)")
+
+
+class Pager:
+    def __init__(self, links: Iterable[PageLink], turned_to: Target | None = None) -> None:
+        """`turned_to` is the next page by the rule's paging, which overrules any guess."""
+        self._links = [(link.target, _text(link)) for link in links if link.target.role is not Role.ITEM]
+        if turned_to:
+            self._links.insert(0, (turned_to, "next"))
+
+    def next_page(self, visited: Container[int]) -> Target | None:
+        """`visited` are the pages that a walk has behind it, this one included."""
+        ahead = [(target, text) for target, text in self._links if target.key not in visited]
+        if named := next((target for target, text in ahead if _NEXT.fullmatch(text)), None):
+            return named
+        # Page 1 often has a second address, which would show the same items again.
+        older = [(target, text) for target, text in ahead if target.role is Role.OLDER and text != "1"]
+        numbered = [(int(text), target) for target, text in older if text.isdecimal() and len(text) < 7]
+        return min(numbered)[1] if numbered else older[0][0] if older else None
+
+    def own_pages(self, visited: Container[int]) -> list[Target]:
+        following = self.next_page(visited)
+        own = (target for target, text in self._links if following and _same_listing(target, text, following))
+        return list(dict.fromkeys(own))
+
+
+def _text(link: PageLink) -> str:
+    if link.node is None:
+        return ""
+    is_next = "next" in (link.node.attrs.get("rel") or "").lower().split()
+    return "next" if is_next else link.node.text().strip().strip("[]")
+
+
+def _same_listing(target: Target, text: str, following: Target) -> bool:
+    """Whether the two addresses differ in nothing but the page number."""
+    ours, theirs = _NUMBER.split(following.url), _NUMBER.split(target.url)
+    if ours == theirs or len(ours) != len(theirs):
+        return ours == theirs
+    differing = [place for place, (one, other) in enumerate(zip(ours, theirs, strict=True)) if one != other]
+    if len(differing) != 1 or differing[0] % 2 == 0:
+        return False
+    return text.isdecimal() or (target.role is Role.OLDER and differing[0] == len(ours) - 2)

@@ -1,0 +1,221 @@
+"""What a rule makes of single pages, for `check` and the web preview."""
+
+import asyncio
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from scrapy.http import HtmlResponse, Response, XmlResponse
+
+from coursecrawl.crawling.listings.links import anchors
+from coursecrawl.crawling.listings.rows import RowSource
+from coursecrawl.errors import UserError
+from coursecrawl.extract.cleaning import cleaned
+from coursecrawl.extract.fields import find_links
+from coursecrawl.extract.garbling import is_garbled
+from coursecrawl.extract.page import HtmlPage
+from coursecrawl.extract.resource import Fetch, ResourceExtractor, fetch_nothing
+from coursecrawl.extract.scopes import Document, scope_of
+from coursecrawl.extract.urls import resolve
+from coursecrawl.fetch.client import SiteClient
+from coursecrawl.fetch.documents import document_of
+from coursecrawl.fetch.errors import NotFetched
+from coursecrawl.fetch.one_off import fetch_page, run_errand
+from coursecrawl.fetch.site_urls import Addresses, Role, without_fragment
+from coursecrawl.home import Home
+from coursecrawl.items import Raw
+from coursecrawl.rules.fields import KNOWN_FIELDS
+from coursecrawl.rules.loading import RuleFile
+from coursecrawl.rules.model import Rule
+from coursecrawl.settings import DOWNLOAD_MAXSIZE
+from coursecrawl.sites.normalizer import SiteNormalizer
+from coursecrawl.store.models import Site
+from coursecrawl.store.opening import open_database
+from coursecrawl.text import one_line
+from coursecrawl.topics.scoring import explain
+
+UNMATCHED, OFF_SITE = "unmatched", "off-site"
+_LISTING = "This is a listing: its links are followed, and it gives no resource itself."
+
+
+@dataclass
+class Inspection:
+    page: str
+    """As the user gave it."""
+    url: str | None = None
+    """Of a resource's page, after redirects."""
+    error: str | None = None
+    note: str | None = None
+    """Why the page gives no resource."""
+    raw: Raw = field(default_factory=dict)
+    empty: list[str] = field(default_factory=list)
+    """The rule's fields that found nothing."""
+    resources: list[dict[str, Any]] = field(default_factory=list)
+    links: dict[str, list[str]] = field(default_factory=dict)
+
+
+def is_address(page: str) -> bool:
+    return page.lower().startswith(("http://", "https://"))
+
+
+def inspect_pages(home: Home, rule_file: RuleFile, pages: Sequence[str], mirror: str | None = None) -> list[Inspection]:
+    """Read each URL or saved file as a crawl would."""
+    inspector = _Inspector(home, rule_file)
+    if not any(map(is_address, pages)):
+        return [asyncio.run(inspector.of_file(page)) for page in pages]
+
+    async def job(client: SiteClient) -> list[Inspection]:
+        return [
+            await inspector.of_url(page, client) if is_address(page) else await inspector.of_file(page)
+            for page in pages
+        ]
+
+    return run_errand(home, rule_file.rule, job, mirror)
+
+
+def read_saved_page(name: str, url: str) -> Response:
+    try:
+        with Path(name).expanduser().open("rb") as file:
+            content = file.read(DOWNLOAD_MAXSIZE + 1)
+    except OSError as error:
+        raise UserError(f"Cannot read {name}: {error.strerror}. Give a saved page, or a URL with http(s)://") from None
+    if len(content) > DOWNLOAD_MAXSIZE:
+        raise UserError(f"{name} is larger than a page may be ({DOWNLOAD_MAXSIZE >> 20} MB).")
+    kind = XmlResponse if content.lstrip().startswith(b"<?xml") or name.lower().endswith(".xml") else HtmlResponse
+    return kind(url, body=content)
+
+
+def saved_document(name: str, rule: Rule) -> tuple[Response, Document]:
+    """A saved page, at the address that it declares if that is the site's, and otherwise at the first start URL."""
+    addresses = Addresses(rule)
+    response = read_saved_page(name, addresses.home_url)
+    document = document_of(response, rule)
+    assert document is not None
+    if (declared := declared_address(document)) and addresses.owns(declared):
+        document = HtmlPage(declared, document.source, document.encoding)
+    return response, document
+
+
+def declared_address(document: Document) -> str | None:
+    canonical = document.tree.css_first("link[rel=canonical][href]") if isinstance(document, HtmlPage) else None
+    return document.absolute(canonical.attrs.get("href") or "") if canonical else None
+
+
+class _Inspector:
+    def __init__(self, home: Home, rule_file: RuleFile) -> None:
+        self._rule = rule_file.rule
+        self._addresses = Addresses(self._rule)
+        self._extractor = ResourceExtractor(self._rule)
+        self._rows = RowSource(self._rule, self._addresses)
+        self._normalizer = SiteNormalizer(rule_file, home)
+        self._site_wide: Collection[str] = ()
+        if site := stored_site(home, rule_file.site):
+            self._site_wide = set(site.site_wide)
+            self._normalizer.load_statistics(site)
+
+    async def of_file(self, name: str) -> Inspection:
+        """A saved page has no address, so it is a listing if it has rows, and otherwise a resource's page."""
+        try:
+            response, document = saved_document(name, self._rule)
+        except NotFetched as error:
+            return Inspection(name, error=f"{error}.")
+        is_detail = self._rule.fields and isinstance(document, HtmlPage) and not document.is_data
+        if self._rule.feeds:
+            is_listing = not is_detail
+        else:
+            is_listing = bool(self._rule.rows and (not is_detail or self._rows.rows(response, document)))
+        if is_listing:
+            return self._listing(Inspection(name), response, document)
+        return await self._resource_page(Inspection(name), document, fetch_nothing)
+
+    async def of_url(self, typed: str, client: SiteClient) -> Inspection:
+        inspection, starts = Inspection(typed), self._addresses.starts.values()
+        url = resolve(typed, typed, self._rule.encoding or "utf-8")
+        start = next((start.target for start in starts if typed == start.entry.url or url == start.target.url), None)
+        try:
+            if url is None:
+                raise NotFetched("is no web address")
+            response = await fetch_page(client, *((start.url, start.post) if start else (without_fragment(url),)))
+            document = document_of(response, self._rule)
+            role = start.role if start else self._addresses.role(response.url)
+            has_unnamed_details = self._rule.fields and not self._rule.links.item
+            if document is None and not self._rule.feeds:
+                raise NotFetched("is a file, not a page")
+            if document and (role is Role.ITEM or (role is None and has_unnamed_details)):
+                return await self._resource_page(inspection, document, client.fetch_part)
+        except NotFetched as error:
+            return Inspection(typed, error=f"{error}.")
+        if document and role in (None, Role.DENY) and not (self._rule.rows or self._rule.feeds):
+            await self._resource_page(inspection, document, fetch_nothing)
+            inspection.note, inspection.resources = (
+                "links.item does not match this address, so a crawl would not store it.",
+                [],
+            )
+            return inspection
+        return self._listing(inspection, response, document)
+
+    def _listing(self, inspection: Inspection, response: Response, document: Document | None) -> Inspection:
+        inspection.links = self._sorted_links(document) if document and not self._rule.feeds else {}
+        try:
+            rows = self._rows.rows(response, document)
+        except NotFetched as error:
+            return Inspection(inspection.page, error=f"{error}.")
+        inspection.resources = [
+            self._resource(row.link or response.url, cleaned(row.raw)) for row in rows if "title" in row.raw
+        ]
+        wanted = self._rule.rows.fields if self._rule.rows else ()
+        inspection.empty = [name for name in wanted if not any(name in row.raw for row in rows)]
+        if details := [target.url for target in map(self._rows.detail_page, rows) if target]:
+            inspection.links["item"] = details
+        if document and self._rule.paging.next:
+            inspection.links["next"] = find_links(self._rule.paging.next, scope_of(document))[:1]
+        if self._rule.feeds and not rows:
+            inspection.note = "This is a feed, but it has no entries."
+        elif not inspection.resources:
+            inspection.note = "No row with a title was found." if self._rule.rows else _LISTING
+        return inspection
+
+    async def _resource_page(self, inspection: Inspection, document: Document, fetch: Fetch) -> Inspection:
+        reading = await self._extractor.read(document, fetch, None, self._site_wide)
+        # The usual fields first, then those under the rule's own names.
+        raw = inspection.raw = dict(sorted(cleaned(reading.raw).items(), key=lambda pair: pair[0] not in KNOWN_FIELDS))
+        inspection.url = document.url
+        inspection.links = self._sorted_links(document) | ({"further": reading.fetched} if reading.fetched else {})
+        inspection.empty = [name for name in self._rule.fields if name not in raw]
+        if "title" not in raw:
+            inspection.note = "No title was found, so this page is no resource unless its row has one."
+        elif is_garbled(raw["title"], document.encoding):
+            inspection.note = (
+                f"Read as {document.encoding}, the text is garbled. Name the right `encoding` in the rule."
+            )
+        else:
+            inspection.resources.append(self._resource(document.url, raw))
+        return inspection
+
+    def _resource(self, url: str, raw: Raw) -> dict[str, Any]:
+        normalized = asdict(self._normalizer.normalize(raw, {}, int(time.time())))
+        del normalized["published_at"]
+        if scorer := self._normalizer.scorer:
+            score = scorer.score(raw)
+            normalized |= {"topic_score": score.total, "topic_explanation": explain(score)}
+        texts = {"url": url, "title": one_line(raw["title"]), "description": raw.get("description", "")}
+        return texts | normalized | {"downloads": raw.get("downloads", []), "raw": raw}
+
+    def _sorted_links(self, html: Document) -> dict[str, list[str]]:
+        links: dict[str, list[str]] = {}
+        urls = (html.absolute(href) for href, _ in anchors(html))
+        for url in dict.fromkeys(self._addresses.current(without_fragment(url)) for url in urls if url):
+            heading = (self._addresses.role(url) or UNMATCHED) if self._addresses.owns(url) else OFF_SITE
+            links.setdefault(str(heading), []).append(url)
+        order = (Role.ITEM, Role.FOLLOW, Role.OLDER, Role.DENY, UNMATCHED, OFF_SITE)
+        return {str(heading): links[heading] for heading in order if heading in links}
+
+
+def stored_site(home: Home, name: str) -> Site | None:
+    if not (home.database_url or home.sqlite_file.exists()):
+        return None
+    open_database(home)
+    site: Site | None = Site.get_or_none(Site.name == name)
+    return site

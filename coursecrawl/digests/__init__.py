@@ -1,0 +1,1 @@
+"""The messages that tell people of a saved query's news."""

@@ -1,0 +1,1 @@
+"""How one site is fetched. Nothing here uses the database."""

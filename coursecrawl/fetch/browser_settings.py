@@ -1,0 +1,28 @@
+"""How Chromium is started for a rule that has `javascript`."""
+
+import shutil
+from typing import Any
+
+from coursecrawl.errors import UserError
+
+_NO_NETWORK = [
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+]
+
+
+def browser_settings(path: str | None) -> dict[str, Any]:
+    """Scrapy settings for scrapy-playwright; or UserError if it is not installed."""
+    try:
+        import scrapy_playwright  # noqa: F401
+    except ImportError:
+        raise UserError(
+            'This rule needs a browser. In the coursecrawl folder, run: pip install ".[javascript]" '
+            "and, unless Chromium or Chrome is on the PATH: playwright install chromium"
+        ) from None
+    found = path or next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    return {
+        "PLAYWRIGHT_LAUNCH_OPTIONS": {"executable_path": found, "args": _NO_NETWORK},
+        "PLAYWRIGHT_PROCESS_REQUEST_HEADERS": None,
+    }

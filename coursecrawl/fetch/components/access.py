@@ -1,0 +1,100 @@
+"""The downloader middlewares that keep a crawl to the site's own hosts and to what robots.txt allows."""
+
+import asyncio
+from typing import Self
+
+from protego import Protego
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+
+from coursecrawl.extract.urls import host_of, origin_of, resolve
+from coursecrawl.fetch.client import client_of
+from coursecrawl.fetch.errors import Abandoned, Dropped, Forbidden, NotFetched, OffSite, explain, status_text
+
+AGENT = "coursecrawl"
+MAX_CRAWL_DELAY = 600
+# RFC 9309 asks crawlers to read at least 500 KiB.
+MAX_ROBOTS_BYTES = 512 * 1024
+
+
+class Gate:
+    """Every request passes here, each hop of a redirect too."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._client = client_of(crawler)
+        self._obeys_robots = crawler.settings.getbool("ROBOTSTXT_OBEY")
+        self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
+        headers = crawler.settings.getdict("DEFAULT_REQUEST_HEADERS") | {"User-Agent": crawler.settings["USER_AGENT"]}
+        self._headers = [(name.encode(), value.encode()) for name, value in headers.items()]
+        self._robots: dict[str, asyncio.Task[Protego | None]] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        url, meta = request.url, request.meta
+        if not self._client.addresses.owns(url):
+            raise OffSite(host_of(url), "redirect_urls" in meta)
+        if "page" in meta:
+            self._client.before_page(request)
+        meta.setdefault("download_timeout", self._timeout)
+        for name, value in self._headers:
+            request.headers.setdefault(name, value)
+        is_bounced = "redirect_urls" in meta and self._client.is_login_page(url)
+        # Logging in is the operator's own act, and sites forbid their login pages only to keep them out of indexes.
+        if self._obeys_robots and not (meta.get("is_robots") or meta.get("is_login") or is_bounced):
+            origin = origin_of(url)
+            if origin not in self._robots:
+                self._robots[origin] = asyncio.create_task(self._read_robots(origin))
+            robots = await self._robots[origin]
+            if robots and not robots.can_fetch(url, AGENT):
+                raise Forbidden("is forbidden by robots.txt")
+
+    async def _read_robots(self, origin: str) -> Protego | None:
+        """As RFC 9309 says: a missing file allows everything, and one that cannot be reached forbids everything."""
+        try:
+            response = await self._client.fetch(f"{origin}/robots.txt", {"is_robots": True})
+        except (Abandoned, Dropped):
+            raise
+        except IgnoreRequest:
+            return None
+        except Exception as error:
+            raise self._give_up(origin, explain(error)) from None
+        if response.status >= 500 or response.status == 429:
+            raise self._give_up(origin, f"{status_text(response.status)} for robots.txt, which forbids crawling")
+        if response.status != 200:
+            return None
+        robots = Protego.parse(response.body[:MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
+        delay = robots.crawl_delay(AGENT) or 0
+        if delay > MAX_CRAWL_DELAY:
+            raise self._give_up(origin, f"asks in robots.txt for {delay:g} s between requests, too long for a crawl")
+        if not self._client.is_local_mirror:
+            self._client.pace.interval = max(self._client.pace.interval, delay)
+        return robots
+
+    def _give_up(self, origin: str, cause: str) -> NotFetched:
+        self._client.dead_hosts[host_of(origin)] = cause
+        return Abandoned(cause)
+
+
+class Redirects(RedirectMiddleware):
+    def _spider_opened(self) -> None:
+        """Scrapy's would warn that there is no Referer middleware."""
+
+    def handle_referer(self, request: Request, response: Response) -> None:
+        """A browser keeps the Referer across a redirect."""
+
+    def _redirect(self, redirected: Request, request: Request, reason: str | int) -> Request:
+        url = resolve(redirected.url, request.url)
+        if url is None:
+            raise NotFetched("redirects to something that is no web page")
+        if request.meta.get("is_login") and redirected.body and host_of(url) != host_of(request.url):
+            raise NotFetched("would pass the password on to another host")
+        redirected = redirected.replace(url=url)
+        for validator in ("If-None-Match", "If-Modified-Since"):
+            redirected.headers.pop(validator, None)
+        return super()._redirect(redirected, request, reason)

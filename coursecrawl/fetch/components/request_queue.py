@@ -1,0 +1,43 @@
+"""A queue and nothing more: the frontier has already dropped duplicates and keeps the state."""
+
+from heapq import heappop, heappush
+from itertools import count
+from typing import Self
+
+from scrapy import Request
+from scrapy.core.scheduler import BaseScheduler
+from scrapy.crawler import Crawler
+
+from coursecrawl.fetch.client import client_of
+
+
+class QueueScheduler(BaseScheduler):
+    """By priority, then first come, first served."""
+
+    supports_skip_dupefilter_once = True
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._is_guided = client_of(crawler).rule.crawl.order != "breadth"
+        self._heap: list[tuple[int, int, Request]] = []
+        self._arrivals = count()
+
+    def __len__(self) -> int:
+        return len(self._heap)
+
+    def has_pending_requests(self) -> bool:
+        return bool(self._heap)
+
+    def enqueue_request(self, request: Request) -> bool:
+        heappush(self._heap, (-request.priority, next(self._arrivals), request))
+        return True
+
+    def next_request(self) -> Request | None:
+        # What should come next may be a link on the page that is being read.
+        if self._is_guided and (reading := self._crawler.engine.scraper.slot) and not reading.is_idle():
+            return None
+        return heappop(self._heap)[2] if self._heap else None

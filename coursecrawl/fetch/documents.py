@@ -1,0 +1,51 @@
+"""From a response to the document that the extractor reads."""
+
+import zlib
+from weakref import WeakKeyDictionary
+
+from scrapy.http import Response, TextResponse, XmlResponse
+
+from coursecrawl.extract.page import HtmlPage, TooDeep
+from coursecrawl.extract.scopes import Document
+from coursecrawl.extract.xml import XmlPage, is_xml
+from coursecrawl.fetch.errors import TOO_LARGE, NotFetched
+from coursecrawl.rules.model import Rule
+
+# The sitemap protocol's own limit.
+MAX_SITEMAP_BYTES = 50 * 1024 * 1024
+
+# The login check and the spider both read a page, which is parsed once.
+_parsed: WeakKeyDictionary[Response, Document] = WeakKeyDictionary()
+
+
+def may_be_sitemap(url: str) -> bool:
+    return url.endswith((".xml", ".xml.gz"))
+
+
+def document_of(response: Response, rule: Rule) -> Document | None:
+    """None for a file that is no text."""
+    if rule.login is None:
+        return _parse(response, rule)
+    if response not in _parsed and (document := _parse(response, rule)):
+        _parsed[response] = document
+    return _parsed.get(response)
+
+
+def _parse(response: Response, rule: Rule) -> Document | None:
+    if response.body.startswith(b"\x1f\x8b") and may_be_sitemap(response.url):
+        response = XmlResponse(response.url, body=_unpacked(response.body))
+    if not isinstance(response, TextResponse):
+        return None
+    text = response.replace(encoding=rule.encoding) if rule.encoding and "rendered" not in response.flags else response
+    kind = XmlPage if is_xml(text.text, isinstance(text, XmlResponse)) else HtmlPage
+    try:
+        return kind(text.url, text.text, text.encoding)
+    except TooDeep as error:
+        raise NotFetched(str(error)) from None
+
+
+def _unpacked(body: bytes) -> bytes:
+    content = zlib.decompressobj(wbits=31).decompress(body, MAX_SITEMAP_BYTES + 1)
+    if len(content) > MAX_SITEMAP_BYTES:
+        raise NotFetched(TOO_LARGE)
+    return content

@@ -1,0 +1,201 @@
+"""A user's or a site's own dictionary: `field: {raw text: value}`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from coursecrawl.errors import UserError
+from coursecrawl.items import FACETS
+from coursecrawl.normalize.builtin import LANGUAGES, load
+from coursecrawl.normalize.fields import read_field
+from coursecrawl.normalize.folding import has_han, matchable
+from coursecrawl.normalize.grades import bare_numbers, in_range
+from coursecrawl.normalize.lexicon import (
+    BRANCHES,
+    HINTS,
+    OTHER,
+    SHORT,
+    Entry,
+    Lexicon,
+    Term,
+)
+from coursecrawl.normalize.text_reader import Reader
+from coursecrawl.text import NOT_A_DEVICE, clean_line, did_you_mean, shorten
+from coursecrawl.yamlfile import Document, read_yaml
+
+FIELDS = (*FACETS, "published", "size")
+IGNORE = "ignore"
+NEW_SUBJECTS = "new_subjects"
+MAX_ID = 40
+
+Meaning = tuple[tuple[str, Any], ...]
+
+# A subject's id becomes a file name, on Windows too.
+_SUBJECT_ID = re.compile(rf"{NOT_A_DEVICE}(?!(?:index|{OTHER}|{IGNORE})$)[a-z][a-z0-9_]{{1,{MAX_ID - 1}}}")
+_ID_RULE = f"An id is 2 to {MAX_ID} lower-case ASCII letters, digits or _, such as economics."
+
+
+def user_dictionaries(folder: Path) -> list[Document]:
+    files = sorted(folder.iterdir()) if folder.is_dir() else []
+    return [read_yaml(file) for file in files if file.suffix.lower() in (".yaml", ".yml") and file.name[0] not in ".~"]
+
+
+def _sections(document: Document) -> Iterator[tuple[str, dict[str, Any]]]:
+    if not isinstance(document.data or {}, dict):
+        raise UserError(f"{document.place([])}: a dictionary is a mapping of fields, such as grade: {{G04: 1}}.")
+    for field, section in (document.data or {}).items():
+        if field not in (*FIELDS, NEW_SUBJECTS):
+            raise UserError(
+                f"{document.place([field])}: {field} is no dictionary field.{did_you_mean(field, FIELDS)} "
+                f"The fields are {', '.join(FIELDS)} and {NEW_SUBJECTS}."
+            )
+        if not isinstance(section or {}, dict):
+            raise UserError(f"{document.place([field])}: under {field}, write one `text: value` a line.")
+        yield field, section or {}
+
+
+def new_subjects(documents: Sequence[Document]) -> dict[str, dict[str, str]]:
+    """The names, by language, that dictionaries of one rank give to subjects."""
+    subjects: dict[str, dict[str, str]] = {}
+    places: dict[tuple[str, str], str] = {}
+    for document in documents:
+        for id_, names in dict(_sections(document)).get(NEW_SUBJECTS, {}).items():
+            place = document.place([NEW_SUBJECTS, id_])
+            if not _SUBJECT_ID.fullmatch(id_):
+                raise UserError(f"{place}: {id_} cannot be a subject's id. {_ID_RULE}")
+            names = dict.fromkeys(LANGUAGES, names) if isinstance(names, str) else names or {}
+            if not isinstance(names, dict) or not all(
+                language in LANGUAGES and isinstance(name, str) for language, name in names.items()
+            ):
+                raise UserError(f"{place}: give {id_} a name, or names by language: {', '.join(LANGUAGES)}.")
+            known = subjects.setdefault(id_, {})
+            for language, name in names.items():
+                name = clean_line(name)
+                if known.setdefault(language, name) != name:
+                    raise UserError(f"{place}: {id_} has another name at {places[id_, language]}. Keep one.")
+                places.setdefault((id_, language), place)
+    return subjects
+
+
+def read_entries(documents: Sequence[Document], reader: Reader, subjects: Mapping[str, Any]) -> list[Entry]:
+    """The entries of dictionaries of one rank, which must not contradict each other."""
+    entries = []
+    first: dict[tuple[str, str], Entry] = {}
+    for document in documents:
+        for field, section in _sections(document):
+            for raw, value in section.items() if field != NEW_SUBJECTS else ():
+                place = document.place([field, raw])
+                try:
+                    entry = Entry(field, raw, meaning_of(field, value, reader, subjects), place)
+                except UserError as error:
+                    raise UserError(f"{place}: {error}") from None
+                other = first.setdefault((field, matchable(raw)), entry)
+                if other.meaning != entry.meaning:
+                    raise UserError(f"{place}: {field} {raw} has another value at {other.place}. Keep one of the two.")
+                entries.append(entry)
+    return entries
+
+
+def meaning_of(field: str, value: Any, reader: Reader, subjects: Mapping[str, Any]) -> Meaning:
+    """What the right-hand side of an entry stands for."""
+    values = value if isinstance(value, list) else [value]
+    if not values or not all(isinstance(one, str) and one.strip() for one in values):
+        raise UserError(f"give a value for this {field}, or {IGNORE}.")
+    if [matchable(one) for one in values] == [IGNORE]:
+        return ()
+    if field not in FACETS:
+        raise UserError(f"a {field} value can only be set to {IGNORE}. To read it, narrow the field's rule with regex.")
+    if field == "subject":
+        parts = [part.strip() for one in values for part in one.split(",")]
+        return ((field, tuple(sorted({id_ for part in parts for id_ in _subject(part, reader, subjects)}))),)
+    if field in ("grade", "stage"):
+        return _level(field, values, reader)
+    if len(values) > 1:
+        raise UserError(f"a resource has one {field}. Give one value.")
+    return ((field, _single(field, clean_line(values[0]), reader)),)
+
+
+def _level(field: str, values: list[str], reader: Reader) -> Meaning:
+    grades: set[int] = set()
+    stages: set[str] = set()
+    for value in values:
+        # A number here is the grade itself, whatever the site's school system.
+        if (numbers := bare_numbers(matchable(value))) and in_range(numbers):
+            grades.update(numbers)
+            continue
+        reading, unknown = read_field(reader, {}, field, value)
+        if numbers or unknown or not reading:
+            raise UserError(f"{shorten(value, 60)} is no grade or stage. {known_values('grade')}")
+        named = reading["stage"].value if "stage" in reading else ()
+        if found := reading.get("grade"):
+            grades.update(reader.system.within(named[0], found.value) if named and found.relative else found.value)
+        else:
+            stages.update(named)
+    meaning = (("grade", tuple(sorted(grades))), ("stage", tuple(sorted(stages))))
+    return tuple(pair for pair in meaning if pair[1])
+
+
+def _subject(value: str, reader: Reader, subjects: Mapping[str, Mapping[str, str]]) -> tuple[str, ...]:
+    built_in, key = load("vocabulary")["subject"], matchable(value)
+    for id_, names in subjects.items():
+        if key in map(matchable, [id_, *names.values()]):
+            return (id_,)
+    if value in built_in:
+        return (value,)
+    terms = [term for term in reader.lexicon.terms.get(key, ()) if term.facet == "subject" and term.value != OTHER]
+    is_id = _SUBJECT_ID.fullmatch(value)
+    # `algebra` or `calligraphy` as a value asks for a subject of its own; `maths` does not.
+    if ids := tuple(t.value for t in terms if not is_id or t.strength not in (HINTS, BRANCHES)):
+        return ids
+    if not is_id:
+        raise UserError(
+            f"{shorten(value, 60)} is no subject. {known_values('subject', subjects)} Or add one. {_ID_RULE}"
+        )
+    if near := get_close_matches(value, [*built_in, *subjects], n=1, cutoff=0.8):
+        raise UserError(
+            f"{value} is no subject. Did you mean {near[0]}? If it is a new one, list it under {NEW_SUBJECTS}."
+        )
+    return (value,)
+
+
+def _single(field: str, value: str, reader: Reader) -> str:
+    key = matchable(value)
+    found = reader.read(key, field).get(field)
+    if found and (field == "kind" or found.words == key):
+        return str(found.value)
+    if field == "kind":
+        raise UserError(f"{shorten(value, 60)} is no kind. {known_values(field)}")
+    if len(value) > MAX_ID:
+        raise UserError(f"the name of this {field} is longer than {MAX_ID} characters. Shorten it.")
+    return value
+
+
+def known_values(field: str, added: Sequence[str] | Mapping[str, Any] = ()) -> str:
+    """A sentence for an error message."""
+    if field == "grade":
+        stages = ", ".join(load("vocabulary")["stage"])
+        return f"Give a grade from 0 (kindergarten) to 12, a range such as 3-5, or a stage: {stages}."
+    return f"The known ones are {', '.join(dict.fromkeys([*load('vocabulary')[field], *added]))}."
+
+
+def extended(reader: Reader, entries: Mapping[tuple[str, str], Entry]) -> Lexicon:
+    """The reader's lexicon with those entries that are distinctive enough to count inside a title."""
+    terms: dict[str, tuple[Term, ...]] = {}
+    for (field, key), entry in entries.items():
+        if field not in FACETS or len(key) < (2 if has_han(key) else 3) or bare_numbers(key) or key.isdigit():
+            continue
+        if key not in terms:
+            # The longer term hides the built-in ones inside it, so it takes over what they said.
+            inside = [term for hit in reader.lexicon.scan(key) for term in hit.terms if term.strength > SHORT]
+            terms[key] = reader.lexicon.terms.get(key) or tuple(inside)
+        own = [
+            Term(facet, one, entry=entry)
+            for facet, value in entry.meaning
+            for one in (value if facet in ("subject", "stage") else [value])
+        ]
+        replaced = {field, *(term.facet for term in own)}
+        kept = [term for term in terms[key] if term.facet not in replaced or term.entry]
+        terms[key] = (*own, Term(field, None, entry=entry), *kept)
+    return Lexicon(terms, reader.lexicon) if terms else reader.lexicon

@@ -1,1 +1,0 @@
-"""Saved queries, and the digests that tell people of their news."""

@@ -1,0 +1,1 @@
+"""What needs both a site's rule file and its stored data."""

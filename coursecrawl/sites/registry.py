@@ -1,0 +1,75 @@
+"""The row of a site, and the rule that belongs to it."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from coursecrawl.errors import UserError
+from coursecrawl.home import Home
+from coursecrawl.rules.finding import available_rules, rules_in
+from coursecrawl.rules.loading import RuleFile, load_rule
+from coursecrawl.sites.normalizer import SiteNormalizer
+from coursecrawl.sites.status import site_lock_name
+from coursecrawl.store.crawl_models import Run
+from coursecrawl.store.locks import Busy, exclusive_everywhere
+from coursecrawl.store.models import Site
+
+
+class SiteBusy(UserError):
+    """The site cannot be crawled just now, which says nothing about its health."""
+
+
+@contextmanager
+def site_lock(home: Home, name: str) -> Iterator[None]:
+    try:
+        # `status` and the schedule take the lock for an instant, to see whether it is free.
+        with exclusive_everywhere(home, site_lock_name(name), patience=0.5):
+            yield
+    except Busy:
+        raise SiteBusy(f"{name} is being crawled already. Wait for that crawl to end.") from None
+
+
+def find_or_adopt(rule_file: RuleFile, start_keys: Collection[int], home: Home) -> Site:
+    """The rule's site: the one of its name, else the one whose rule it was before a renaming, else a new one."""
+    sites = list(Site.select())
+    site = next((site for site in sites if site.name == rule_file.site), None)
+    if site is None:
+        alike = [site for site in sites if set(site.start_keys) & set(start_keys)]
+        site = next((site for site in alike if rule_source(site, home) is None), None)
+    if site is None:
+        seeds = {site.id_seed for site in sites}
+        seed = rule_file.site
+        while seed in seeds:
+            seed += "+"
+        site = Site(name=rule_file.site, id_seed=seed, url="")
+    site.former_names = sorted({*site.former_names, site.name} - {rule_file.site})
+    site.name, site.title = rule_file.site, rule_file.title
+    site.language, site.timezone = rule_file.rule.language, rule_file.rule.timezone
+    site.school_system = rule_file.rule.school_system
+    if home.snapshot is None:
+        by_name = available_rules(home).get(rule_file.site)
+        site.rule_file = None if str(by_name) == rule_file.document.name else rule_file.document.name
+    return site
+
+
+def users_sites(home: Home) -> dict[str, str]:
+    """By name, the source of each rule in the home, and of any other by which a live site has been crawled."""
+    live = Site.select().where(Site.id.in_(Run.select(Run.site).where(~Run.mirrored)))
+    crawled = {site.name: source for site in live if (source := rule_source(site, home))}
+    return dict(sorted(({name: name for name in rules_in(home.site_rules)} | crawled).items()))
+
+
+def rule_source(site: Site, home: Home) -> str | None:
+    """The path or name by which the site's rule can be loaded, if it still exists."""
+    if site.rule_file and Path(site.rule_file).is_file():
+        return str(site.rule_file)
+    return str(site.name) if site.name in available_rules(home) else None
+
+
+def normalizer_for_site(site: Site, home: Home) -> SiteNormalizer:
+    source = rule_source(site, home)
+    if source is None:
+        raise UserError(f"The rule of {site.name} is gone. Put {site.name}.yaml back into {home.site_rules}.")
+    normalizer = SiteNormalizer(load_rule(source, home), home)
+    normalizer.load_statistics(site)
+    return normalizer

@@ -1,0 +1,97 @@
+"""Every resource's filing in memory, as sets of ids: counting in SQL would read a row for each result.
+
+Triggers stamp each change to a resource, so a long-running process reads only what changed since its last search.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from threading import Lock
+from typing import Any
+
+from peewee import chunked, fn
+from pyroaring import BitMap
+
+from coursecrawl.store.models import Resource, Site, database
+from coursecrawl.store.query import COLUMNS
+from coursecrawl.store.search.backends import change_mark, changed_since, resource_columns
+
+_FILED = {**COLUMNS, "withheld": Resource.withheld}
+_ROWS_PER_QUERY = 5000
+
+
+class Census:
+    def __init__(self) -> None:
+        self.sets: dict[str, defaultdict[Any, BitMap]] = {field: defaultdict(BitMap) for field in _FILED}
+        """By field of Query and value. Sites are there by id."""
+        self.order: list[int] = []
+        """By id, a number that is higher for a newer resource."""
+        self.title_lengths: list[int] = []
+        self.site_names: dict[int, str] = {}
+        self._mark: int | None = None
+
+    def having(self, field: str, values: Iterable[Any]) -> BitMap:
+        if field == "sites":
+            values = [id_ for id_, name in self.site_names.items() if name in values]
+        return BitMap.union(BitMap(), *(self.sets[field].get(value, BitMap()) for value in values))
+
+    def shown(self, despite: int) -> BitMap:
+        return self.having("withheld", [flags for flags in self.sets["withheld"] if not flags & ~despite])
+
+    def count(self, field: str, among: BitMap) -> dict[Any, int]:
+        """The most frequent value first."""
+        counts = [(value, among.intersection_cardinality(ids)) for value, ids in self.sets[field].items()]
+        named = [(self.site_names[value] if field == "sites" else value, count) for value, count in counts if count]
+        return dict(sorted(named, key=lambda pair: (-pair[1], pair[0])))
+
+    def refresh(self) -> None:
+        # Taken first: a change that comes during the reading is then read again, never missed.
+        mark = change_mark()
+        if self._mark is None:
+            for first in range(1, (Resource.select(fn.max(Resource.id)).scalar() or 0) + 1, _ROWS_PER_QUERY):
+                self._add(Resource.id.between(first, first + _ROWS_PER_QUERY - 1))
+        elif changed := changed_since(self._mark):
+            stale = BitMap(changed)
+            for ids in (ids for sets in self.sets.values() for ids in sets.values()):
+                ids.difference_update(stale)
+            for batch in chunked(changed, _ROWS_PER_QUERY):
+                self._add(Resource.id.in_(batch))
+        self.site_names = dict(Site.select(Site.id, Site.name).tuples())
+        self._mark = mark
+
+    def _add(self, condition: Any) -> None:
+        columns = [Resource.id, Resource.recency, fn.length(Resource.title), *_FILED.values()]
+        ids, recencies, lengths, *filings = resource_columns(columns, condition)
+        if not ids:
+            return
+        for by_id in (self.order, self.title_lengths):
+            by_id += [0] * (max(ids) + 1 - len(by_id))
+        for id_, recency, length in zip(ids, recencies, lengths, strict=True):
+            self.order[id_], self.title_lengths[id_] = recency << 32 | id_, length
+        for (field, column), stored in zip(_FILED.items(), filings, strict=True):
+            groups = defaultdict(list)
+            for id_, value in zip(ids, stored, strict=True):
+                groups[value].append(id_)
+            groups.pop(None, None)
+            for value, group in groups.items():
+                read = column.python_value(value)
+                for one in read if isinstance(read, tuple) else [read]:
+                    self.sets[field][one].update(group)
+
+
+_lock = Lock()
+
+
+@lru_cache(1)
+def _census_of(opened: Any) -> Census:
+    return Census()
+
+
+@contextmanager
+def current_census() -> Iterator[Census]:
+    """The open database's census, up to date, for one thread at a time."""
+    with _lock:
+        census = _census_of(database.obj)
+        census.refresh()
+        yield census
