@@ -7,7 +7,7 @@ from peewee import PeeweeException
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from coursecrawl.crawling.finish import conclude, fail_afterwards
+from coursecrawl.crawling.finish import fail_afterwards, finish_run
 from coursecrawl.digests.sending import send_digests
 from coursecrawl.errors import UserError
 from coursecrawl.extract.cleaning import cleaned
@@ -51,13 +51,13 @@ class StorePipeline(_SitePipeline):
         return item
 
     def close_spider(self) -> None:
-        conclude(self.run)
+        finish_run(self.run)
 
 
 class FeedPipeline(_SitePipeline):
     def close_spider(self) -> None:
         # Scrapy closes pipelines in no set order, and feeds may only show what has been judged.
-        conclude(self.run)
+        finish_run(self.run)
         # A node's finds are published by the machine that handed it the job.
         if not self.run.can_write or self.run.home.snapshot:
             return

@@ -25,13 +25,13 @@ DOWNLOAD_HANDLERS_BASE = dict.fromkeys(
     ("http", "https"), "coursecrawl.fetch.components.download_handler.SiteDownloadHandler"
 )
 DOWNLOADER_MIDDLEWARES_BASE = {
-    "coursecrawl.fetch.components.access.Gate": 100,
+    "coursecrawl.fetch.components.access.SiteAccessMiddleware": 100,
     "coursecrawl.fetch.components.login.LoginMiddleware": 200,
     "coursecrawl.fetch.components.browser.BrowserMiddleware": 300,
-    "coursecrawl.fetch.components.retry.Backoff": 550,
+    "coursecrawl.fetch.components.retry.SiteRetryMiddleware": 550,
     "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
-    "coursecrawl.fetch.components.access.Redirects": 600,
-    "coursecrawl.fetch.components.cookies.Cookies": 700,
+    "coursecrawl.fetch.components.access.SiteRedirectMiddleware": 600,
+    "coursecrawl.fetch.components.cookies.SiteCookiesMiddleware": 700,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
 }
 SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
@@ -40,7 +40,7 @@ EXTENSIONS_BASE = {
     "scrapy.extensions.closespider.CloseSpider": 0,
     "scrapy.extensions.feedexport.FeedExporter": 0,
 }
-SCHEDULER = "coursecrawl.fetch.components.request_queue.QueueScheduler"
+SCHEDULER = "coursecrawl.fetch.components.request_queue.RequestQueueScheduler"
 WARN_ON_GENERATOR_RETURN_VALUE = False
 
 ITEM_PIPELINES = {

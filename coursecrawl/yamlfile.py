@@ -31,7 +31,7 @@ _GENERAL_REMEDY = "Check the indentation and brackets, and quote a value that st
 
 
 @dataclass
-class Document:
+class YamlFile:
     name: str
     """How messages refer to the file."""
     text: str
@@ -47,15 +47,15 @@ class Document:
             location = location[:-1]
         return f"{self.files.get(location, self.name)}:{self.lines.get(location, 1)}"
 
-    def section(self, key: str) -> "Document":
+    def section(self, key: str) -> "YamlFile":
         """The part under a top-level key, which keeps its lines in the whole file."""
         key = next((written for written in self.data or () if written.lower() == key), key)
         lines = {location[1:]: line for location, line in self.lines.items() if location[:1] == (key,)}
         files = {location[1:]: name for location, name in self.files.items() if location[:1] == (key,)}
-        return Document(self.name, self.text, (self.data or {}).get(key), lines, files)
+        return YamlFile(self.name, self.text, (self.data or {}).get(key), lines, files)
 
 
-def read_yaml(file: Traversable) -> Document:
+def read_yaml(file: Traversable) -> YamlFile:
     try:
         with file.open("rb") as stream:
             content = stream.read(MAX_BYTES + 1)
@@ -70,8 +70,8 @@ def read_yaml(file: Traversable) -> Document:
         raise UserError(f"{file}:{line}: this is not UTF-8 text. Save the file again as UTF-8.") from None
 
 
-def parse_yaml(text: str, name: str) -> Document:
-    document = Document(name, text)
+def parse_yaml(text: str, name: str) -> YamlFile:
+    document = YamlFile(name, text)
     try:
         document.data = _Builder(document).build()
     except yaml.MarkedYAMLError as error:
@@ -99,7 +99,7 @@ def parse_yaml(text: str, name: str) -> Document:
 class _Builder:
     """Builds plain data from parser events, so that the limits hold before anything deep or huge exists."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: YamlFile) -> None:
         self.document = document
         self.events = yaml.parse(document.text, yaml.CBaseLoader)
         self.anchors: dict[str, tuple[Any, int]] = {}

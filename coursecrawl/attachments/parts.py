@@ -16,7 +16,7 @@ _BYTES_TO_GUESS_FROM = 16
 _IN_CHINA = "http://example.cn/"
 
 
-class Part(NamedTuple):
+class FilePart(NamedTuple):
     name: str
     """Its path within archives; empty for the file itself."""
     read: Callable[[], str]
@@ -30,17 +30,17 @@ class Unpacker:
         self._bytes_left = limits.unpacked
         self._members_left = limits.members
 
-    def parts(self, file: BinaryIO, format_: str | None, name: str = "", depth: int = 0) -> Iterator[Part]:
+    def parts(self, file: BinaryIO, format_: str | None, name: str = "", depth: int = 0) -> Iterator[FilePart]:
         if format_ in readers():
             # Unpacked here, not when the part is read, so that an attempt that skips it has the same parts after it.
             data = self._markup_only(file) if format_ in ("docx", "pptx") else self._whole(file)
-            yield Part(name, lambda: readers()[format_].load()(data))
+            yield FilePart(name, lambda: readers()[format_].load()(data))
         elif format_ == "zip":
             yield from self._archive(ZipFile(file), name, depth + 1)
         elif not depth and not file.seek(0, io.SEEK_END):
             raise Unreadable("the file is empty")
 
-    def _archive(self, archive: ZipFile, name: str, depth: int) -> Iterator[Part]:
+    def _archive(self, archive: ZipFile, name: str, depth: int) -> Iterator[FilePart]:
         if depth > self._limits.depth:
             raise Unreadable(f"archives are nested more than {self._limits.depth} deep")
         files = [info for info in archive.infolist() if not info.orig_filename.startswith("__MACOSX/")]
@@ -48,7 +48,7 @@ class Unpacker:
         members = files[: self._members_left]
         self._members_left -= len(members)
         names = _names(members)
-        yield Part(name, lambda: "\n".join(names))
+        yield FilePart(name, lambda: "\n".join(names))
         for info, own_name in zip(members, names, strict=True):
             path = f"{name}/{own_name}" if name else own_name
             try:
@@ -58,9 +58,11 @@ class Unpacker:
                 file = io.BytesIO(self._unpack(archive, info))
                 yield from self.parts(file, true_format(file, own_name, ""), path, depth)
             except Exception as error:
-                yield Part(path, partial(_fail, error))
+                yield FilePart(path, partial(_fail, error))
         if len(members) < len(files):
-            yield Part(name, partial(_fail, Unreadable(f"only the first {self._limits.members:,} members are read")))
+            yield FilePart(
+                name, partial(_fail, Unreadable(f"only the first {self._limits.members:,} members are read"))
+            )
 
     def _whole(self, file: BinaryIO) -> bytes:
         if file.seek(0, io.SEEK_END) > self._limits.unpacked:

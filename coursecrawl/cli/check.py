@@ -14,11 +14,11 @@ from coursecrawl.home import Home
 from coursecrawl.items import Raw
 from coursecrawl.rules.fields import KNOWN_FIELDS
 from coursecrawl.rules.loading import RuleFile, load_rule
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 from coursecrawl.text import counted, did_you_mean, one_line, shorten
 
 if TYPE_CHECKING:
-    from coursecrawl.crawling.preview import Inspection
+    from coursecrawl.crawling.preview import Preview
 
 LINKS_SHOWN = 3
 _READINGS = {
@@ -40,11 +40,11 @@ def check(site: str, pages: tuple[str, ...], as_json: bool, all_links: bool, mir
 
     Without a PAGE, the rule's examples are read again, to tell whether the site has changed.
     """
-    from coursecrawl.crawling.preview import inspect_pages
+    from coursecrawl.crawling.preview import preview_pages
 
     home = Home.locate()
     rule_file = load_rule(site, home)
-    inspections = inspect_pages(home, rule_file, pages, mirror)
+    previews = preview_pages(home, rule_file, pages, mirror)
     click.echo(f"{rule_file.document.name} is valid.", err=True)
     for hint in _hints(rule_file):
         click.echo(hint, err=True)
@@ -52,29 +52,29 @@ def check(site: str, pages: tuple[str, ...], as_json: bool, all_links: bool, mir
         _check_examples(home, rule_file, site, mirror, as_json)
     elif not pages:
         click.echo(f"Try it on a page: coursecrawl check {site} {rule_file.rule.starts[0].url}", err=True)
-    for inspection in inspections:
-        lines = _json_lines(inspection) if as_json else _text_lines(inspection, None if all_links else LINKS_SHOWN)
+    for preview in previews:
+        lines = _json_lines(preview) if as_json else _text_lines(preview, None if all_links else LINKS_SHOWN)
         click.echo("\n".join(lines))
-    if any(inspection.error for inspection in inspections):
+    if any(preview.error for preview in previews):
         sys.exit(1)
 
 
 @click.command()
 def schema() -> None:
     """Print the JSON Schema of rule files, for editors."""
-    click.echo(json.dumps(Rule.model_json_schema(), indent=2, ensure_ascii=False))
+    click.echo(json.dumps(SiteRule.model_json_schema(), indent=2, ensure_ascii=False))
 
 
 def _check_examples(home: Home, rule_file: RuleFile, site: str, mirror: str | None, as_json: bool) -> None:
     """Never called when pages are given: a rule that is only being previewed must not read local files."""
-    from coursecrawl.crawling.preview import inspect_pages
+    from coursecrawl.crawling.preview import preview_pages
     from coursecrawl.learn.examples import changes, located
 
     examples, folder = rule_file.rule.examples, Path(rule_file.document.name).parent
-    inspections = inspect_pages(home, rule_file, [located(example.page, folder) for example in examples], mirror)
-    for inspection in inspections if as_json else ():
-        click.echo("\n".join(_json_lines(inspection)))
-    if changed := list(changes(examples, inspections)):
+    previews = preview_pages(home, rule_file, [located(example.page, folder) for example in examples], mirror)
+    for preview in previews if as_json else ():
+        click.echo("\n".join(_json_lines(preview)))
+    if changed := list(changes(examples, previews)):
         remedy = f"If the site has changed, `coursecrawl learn --repair {site}` proposes new selectors."
         raise UserError("\n".join(["The rule no longer gives its examples' values.", *changed, remedy]))
     click.echo(f"It still gives the values of its {counted(len(examples), 'example')}.", err=True)
@@ -97,25 +97,25 @@ def _hints(rule_file: RuleFile) -> Iterator[str]:
             yield f"{rule_file.document.place(('fields', name))}: {name} is kept as plain text.{nearest}"
 
 
-def _json_lines(inspection: "Inspection") -> Iterator[str]:
-    about_page = {"page": inspection.page, "empty": inspection.empty, "links": inspection.links}
-    nothing = {"raw": inspection.raw, "note": inspection.note, "error": inspection.error}
-    for record in inspection.resources or [nothing]:
+def _json_lines(preview: "Preview") -> Iterator[str]:
+    about_page = {"page": preview.page, "empty": preview.empty, "links": preview.links}
+    nothing = {"raw": preview.raw, "note": preview.note, "error": preview.error}
+    for record in preview.resources or [nothing]:
         yield json.dumps(record | about_page, ensure_ascii=False)
 
 
-def _text_lines(inspection: "Inspection", links_shown: int | None) -> Iterator[str]:
-    yield "\n" + click.style(inspection.page, bold=True)
-    if inspection.error or inspection.note:
-        yield "  " + click.style(f"It {inspection.error}" if inspection.error else inspection.note, fg="yellow")
-    for resource in inspection.resources or [{"raw": inspection.raw}]:
-        if len(inspection.resources) > 1:
+def _text_lines(preview: "Preview", links_shown: int | None) -> Iterator[str]:
+    yield "\n" + click.style(preview.page, bold=True)
+    if preview.error or preview.note:
+        yield "  " + click.style(f"It {preview.error}" if preview.error else preview.note, fg="yellow")
+    for resource in preview.resources or [{"raw": preview.raw}]:
+        if len(preview.resources) > 1:
             yield f"\n  {'url':13} {resource['url']}"
         yield from value_lines(resource["raw"])
         yield from _reading_lines(resource)
-    if inspection.empty:
-        yield click.style(f"  {'empty':13} {', '.join(inspection.empty)}", fg="yellow")
-    for heading, urls in inspection.links.items():
+    if preview.empty:
+        yield click.style(f"  {'empty':13} {', '.join(preview.empty)}", fg="yellow")
+    for heading, urls in preview.links.items():
         for number, url in enumerate(urls[:links_shown]):
             yield f"  {'' if number else f'{len(urls)} {heading}':13} {as_shown(url)}"
 

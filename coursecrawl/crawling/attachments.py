@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from scrapy.http import Response
 
 from coursecrawl.attachments.reading import AttachmentReader
-from coursecrawl.crawling.counts import Tally
+from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import resolve
 from coursecrawl.fetch.client import SiteClient
@@ -22,7 +22,7 @@ SECONDS_PER_MEGABYTE = 10
 
 
 class AttachmentFetcher:
-    def __init__(self, client: SiteClient, limits: Attachments, tally: Tally) -> None:
+    def __init__(self, client: SiteClient, limits: Attachments, tally: RunCounts) -> None:
         self._client = client
         self._limits = limits
         self._tally = tally

@@ -6,7 +6,7 @@ MAX_EXAMPLES = 3
 MAX_KINDS = 20
 
 
-class Tally:
+class RunCounts:
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
         """For the operator."""

@@ -23,7 +23,7 @@ from coursecrawl.text import counted
 _RESOURCES = (Role.ITEM, Role.ROW)
 
 
-def conclude(run: CrawlRun) -> None:
+def finish_run(run: CrawlRun) -> None:
     """Judge the run and record it. Any call after the first does nothing."""
     if run.record.outcome != Outcome.RUNNING:
         return

@@ -7,7 +7,7 @@ from enum import IntEnum
 from peewee import chunked
 
 from coursecrawl.crawling.pages import MISSES_UNTIL_GONE, Page, load_pages, save_pages
-from coursecrawl.fetch.site_urls import Addresses, Role, Target
+from coursecrawl.fetch.site_urls import Role, SiteUrls, Target
 from coursecrawl.store.crawl_models import KnownPage, Run
 from coursecrawl.store.models import Site
 
@@ -20,7 +20,7 @@ class Urgency(IntEnum):
 
 
 class Frontier:
-    def __init__(self, site: Site, run: Run, addresses: Addresses, max_depth: int | None) -> None:
+    def __init__(self, site: Site, run: Run, addresses: SiteUrls, max_depth: int | None) -> None:
         self._max_depth = math.inf if max_depth is None else max_depth
         self.site = site
         self.run = run

@@ -19,7 +19,7 @@ REMEMBERED_PAGES = 200
 # Evidence that the next run gathers anew, and so does not inherit from a killed one.
 OF_ONE_RUN = ("listings", "emptied", "tried", "refused", "garbled", "texts")
 
-Evidence = Counter[str]
+RunEvidence = Counter[str]
 """
 read, filled:FIELD   resource pages read, and how many gave each field (`title` is what makes a resource)
 garbled, texts       titles that arrived garbled, of all titles
@@ -52,7 +52,7 @@ class Baseline:
         total = self.pages.get(of, 0)
         return self.pages.get(key, 0) / total if total >= ENOUGH_PAGES else None
 
-    def learn(self, evidence: Evidence, is_refresh: bool) -> None:
+    def learn(self, evidence: RunEvidence, is_refresh: bool) -> None:
         if is_refresh:
             self.most_finds = max(self.most_finds, evidence["finds"])
         recent = Counter(self.unjudged) + Counter({key: n for key, n in evidence.items() if _is_about_pages(key)})
@@ -68,7 +68,7 @@ def _is_about_pages(key: str) -> bool:
     return key in ("read", "finds", "filed", "garbled", "texts") or key.startswith("filled:")
 
 
-def garbled_text(evidence: Evidence, baseline: Baseline) -> str | None:
+def garbled_text(evidence: RunEvidence, baseline: Baseline) -> str | None:
     recent = evidence + Counter(baseline.unjudged)
     garbled, texts = recent["garbled"], recent["texts"]
     if evidence["garbled"] and garbled >= ENOUGH_SIGNS and garbled >= texts * 0.3:
@@ -79,7 +79,7 @@ def garbled_text(evidence: Evidence, baseline: Baseline) -> str | None:
     return None
 
 
-def broken_fields(evidence: Evidence, baseline: Baseline, fields: Iterable[str]) -> dict[str, str]:
+def broken_fields(evidence: RunEvidence, baseline: Baseline, fields: Iterable[str]) -> dict[str, str]:
     """For each of the rule's fields that no longer matches, the figures that show it."""
     recent = evidence + Counter(baseline.unjudged)
     broken = {}
@@ -93,7 +93,7 @@ def broken_fields(evidence: Evidence, baseline: Baseline, fields: Iterable[str])
     return broken
 
 
-def broken_links(evidence: Evidence, productive_listings: int, what: str) -> str | None:
+def broken_links(evidence: RunEvidence, productive_listings: int, what: str) -> str | None:
     emptied = evidence["emptied"]
     if emptied * 2 > evidence["listings"] and emptied >= min(ENOUGH_SIGNS, productive_listings):
         return (
@@ -103,18 +103,18 @@ def broken_links(evidence: Evidence, productive_listings: int, what: str) -> str
     return None
 
 
-def is_mostly_refused(evidence: Evidence) -> bool:
+def is_mostly_refused(evidence: RunEvidence) -> bool:
     return evidence["refused"] >= ENOUGH_PAGES and evidence["refused"] * 2 > evidence["tried"]
 
 
-def finds_look_abnormal(evidence: Evidence, baseline: Baseline) -> bool:
+def finds_look_abnormal(evidence: RunEvidence, baseline: Baseline) -> bool:
     finds, usual = evidence["finds"], baseline.rate("filed", of="finds")
     unfiled = usual is not None and usual >= 0.5 and evidence["filed"] < finds * usual / 2
     flood = finds > max(100, 5 * baseline.most_finds)
     return finds >= ENOUGH_SIGNS and (unfiled or flood or evidence["strange_listings"] > 0)
 
 
-def taken_over(evidence: Evidence, baseline: Baseline, rule_digest: str) -> str | None:
+def taken_over(evidence: RunEvidence, baseline: Baseline, rule_digest: str) -> str | None:
     """Whether known pages have turned into something else, as on a parked or hijacked domain."""
     rechecked, vanished = evidence["rechecked"], evidence["vanished"]
     if vanished >= ENOUGH_PAGES and vanished >= rechecked * 0.9:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from coursecrawl.crawling.counts import Tally
+from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.pages import Page
-from coursecrawl.crawling.repeated_metadata import SiteWide
+from coursecrawl.crawling.repeated_metadata import RepeatedMetadata
 from coursecrawl.extract.garbling import is_garbled
-from coursecrawl.extract.resource import Reading, ResourceExtractor
+from coursecrawl.extract.resource import ResourceExtractor, ResourceReading
 from coursecrawl.extract.scopes import Document
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.documents import document_of
@@ -21,14 +21,14 @@ from coursecrawl.text import clean_line
 GONE = (404, 410)
 
 
-class ResourceReader:
-    def __init__(self, client: SiteClient, frontier: Frontier, tally: Tally) -> None:
+class ItemPageReader:
+    def __init__(self, client: SiteClient, frontier: Frontier, tally: RunCounts) -> None:
         self._client = client
         self._frontier = frontier
         self._tally = tally
         self._extractor = ResourceExtractor(client.rule)
         self._field_names = client.rule.field_names
-        self.site_wide = SiteWide(frontier.site, self._field_names)
+        self.site_wide = RepeatedMetadata(frontier.site, self._field_names)
         stored = Resource.select(Resource.key, Resource.page_key).where(Resource.site == frontier.site)
         self._holders: dict[int, int] = dict(stored.tuples().iterator())
         """The page that each resource key belongs to."""
@@ -37,11 +37,11 @@ class ResourceReader:
         self.lacking: defaultdict[str, list[Page]] = defaultdict(list)
         """For each of the rule's fields, the pages on which it found nothing."""
 
-    async def read(self, page: Page, document: Document | None) -> Reading:
+    async def read(self, page: Page, document: Document | None) -> ResourceReading:
         row = page.detail("row")
         if document is None:
             # The row's link leads to a file.
-            return Reading({"downloads": [page.url]} | row if row else {}, [], [])
+            return ResourceReading({"downloads": [page.url]} | row if row else {}, [], [])
         return await self._extractor.read(document, self._client.fetch_part, row, self.site_wide.values)
 
     def is_resource(self, page: Page, raw: Raw, encoding: str, counts: bool) -> bool:

@@ -22,13 +22,13 @@ from coursecrawl.extract.urls import resolve
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.documents import document_of
 from coursecrawl.fetch.errors import NotFetched
-from coursecrawl.fetch.one_off import fetch_page, run_errand
-from coursecrawl.fetch.site_urls import Addresses, Role, without_fragment
+from coursecrawl.fetch.one_off import fetch_page, run_one_off
+from coursecrawl.fetch.site_urls import Role, SiteUrls, without_fragment
 from coursecrawl.home import Home
 from coursecrawl.items import Raw
 from coursecrawl.rules.fields import KNOWN_FIELDS
 from coursecrawl.rules.loading import RuleFile
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 from coursecrawl.settings import DOWNLOAD_MAXSIZE
 from coursecrawl.sites.normalizer import SiteNormalizer
 from coursecrawl.store.models import Site
@@ -41,7 +41,7 @@ _LISTING = "This is a listing: its links are followed, and it gives no resource 
 
 
 @dataclass
-class Inspection:
+class Preview:
     page: str
     """As the user gave it."""
     url: str | None = None
@@ -60,19 +60,19 @@ def is_address(page: str) -> bool:
     return page.lower().startswith(("http://", "https://"))
 
 
-def inspect_pages(home: Home, rule_file: RuleFile, pages: Sequence[str], mirror: str | None = None) -> list[Inspection]:
+def preview_pages(home: Home, rule_file: RuleFile, pages: Sequence[str], mirror: str | None = None) -> list[Preview]:
     """Read each URL or saved file as a crawl would."""
-    inspector = _Inspector(home, rule_file)
+    previewer = _Previewer(home, rule_file)
     if not any(map(is_address, pages)):
-        return [asyncio.run(inspector.of_file(page)) for page in pages]
+        return [asyncio.run(previewer.of_file(page)) for page in pages]
 
-    async def job(client: SiteClient) -> list[Inspection]:
+    async def job(client: SiteClient) -> list[Preview]:
         return [
-            await inspector.of_url(page, client) if is_address(page) else await inspector.of_file(page)
+            await previewer.of_url(page, client) if is_address(page) else await previewer.of_file(page)
             for page in pages
         ]
 
-    return run_errand(home, rule_file.rule, job, mirror)
+    return run_one_off(home, rule_file.rule, job, mirror)
 
 
 def read_saved_page(name: str, url: str) -> Response:
@@ -87,9 +87,9 @@ def read_saved_page(name: str, url: str) -> Response:
     return kind(url, body=content)
 
 
-def saved_document(name: str, rule: Rule) -> tuple[Response, Document]:
+def saved_document(name: str, rule: SiteRule) -> tuple[Response, Document]:
     """A saved page, at the address that it declares if that is the site's, and otherwise at the first start URL."""
-    addresses = Addresses(rule)
+    addresses = SiteUrls(rule)
     response = read_saved_page(name, addresses.home_url)
     document = document_of(response, rule)
     assert document is not None
@@ -103,10 +103,10 @@ def declared_address(document: Document) -> str | None:
     return document.absolute(canonical.attrs.get("href") or "") if canonical else None
 
 
-class _Inspector:
+class _Previewer:
     def __init__(self, home: Home, rule_file: RuleFile) -> None:
         self._rule = rule_file.rule
-        self._addresses = Addresses(self._rule)
+        self._addresses = SiteUrls(self._rule)
         self._extractor = ResourceExtractor(self._rule)
         self._rows = RowSource(self._rule, self._addresses)
         self._normalizer = SiteNormalizer(rule_file, home)
@@ -115,23 +115,23 @@ class _Inspector:
             self._site_wide = set(site.site_wide)
             self._normalizer.load_statistics(site)
 
-    async def of_file(self, name: str) -> Inspection:
+    async def of_file(self, name: str) -> Preview:
         """A saved page has no address, so it is a listing if it has rows, and otherwise a resource's page."""
         try:
             response, document = saved_document(name, self._rule)
         except NotFetched as error:
-            return Inspection(name, error=f"{error}.")
+            return Preview(name, error=f"{error}.")
         is_detail = self._rule.fields and isinstance(document, HtmlPage) and not document.is_data
         if self._rule.feeds:
             is_listing = not is_detail
         else:
             is_listing = bool(self._rule.rows and (not is_detail or self._rows.rows(response, document)))
         if is_listing:
-            return self._listing(Inspection(name), response, document)
-        return await self._resource_page(Inspection(name), document, fetch_nothing)
+            return self._listing(Preview(name), response, document)
+        return await self._resource_page(Preview(name), document, fetch_nothing)
 
-    async def of_url(self, typed: str, client: SiteClient) -> Inspection:
-        inspection, starts = Inspection(typed), self._addresses.starts.values()
+    async def of_url(self, typed: str, client: SiteClient) -> Preview:
+        preview, starts = Preview(typed), self._addresses.starts.values()
         url = resolve(typed, typed, self._rule.encoding or "utf-8")
         start = next((start.target for start in starts if typed == start.entry.url or url == start.target.url), None)
         try:
@@ -144,55 +144,53 @@ class _Inspector:
             if document is None and not self._rule.feeds:
                 raise NotFetched("is a file, not a page")
             if document and (role is Role.ITEM or (role is None and has_unnamed_details)):
-                return await self._resource_page(inspection, document, client.fetch_part)
+                return await self._resource_page(preview, document, client.fetch_part)
         except NotFetched as error:
-            return Inspection(typed, error=f"{error}.")
+            return Preview(typed, error=f"{error}.")
         if document and role in (None, Role.DENY) and not (self._rule.rows or self._rule.feeds):
-            await self._resource_page(inspection, document, fetch_nothing)
-            inspection.note, inspection.resources = (
+            await self._resource_page(preview, document, fetch_nothing)
+            preview.note, preview.resources = (
                 "links.item does not match this address, so a crawl would not store it.",
                 [],
             )
-            return inspection
-        return self._listing(inspection, response, document)
+            return preview
+        return self._listing(preview, response, document)
 
-    def _listing(self, inspection: Inspection, response: Response, document: Document | None) -> Inspection:
-        inspection.links = self._sorted_links(document) if document and not self._rule.feeds else {}
+    def _listing(self, preview: Preview, response: Response, document: Document | None) -> Preview:
+        preview.links = self._sorted_links(document) if document and not self._rule.feeds else {}
         try:
             rows = self._rows.rows(response, document)
         except NotFetched as error:
-            return Inspection(inspection.page, error=f"{error}.")
-        inspection.resources = [
+            return Preview(preview.page, error=f"{error}.")
+        preview.resources = [
             self._resource(row.link or response.url, cleaned(row.raw)) for row in rows if "title" in row.raw
         ]
         wanted = self._rule.rows.fields if self._rule.rows else ()
-        inspection.empty = [name for name in wanted if not any(name in row.raw for row in rows)]
+        preview.empty = [name for name in wanted if not any(name in row.raw for row in rows)]
         if details := [target.url for target in map(self._rows.detail_page, rows) if target]:
-            inspection.links["item"] = details
+            preview.links["item"] = details
         if document and self._rule.paging.next:
-            inspection.links["next"] = find_links(self._rule.paging.next, scope_of(document))[:1]
+            preview.links["next"] = find_links(self._rule.paging.next, scope_of(document))[:1]
         if self._rule.feeds and not rows:
-            inspection.note = "This is a feed, but it has no entries."
-        elif not inspection.resources:
-            inspection.note = "No row with a title was found." if self._rule.rows else _LISTING
-        return inspection
+            preview.note = "This is a feed, but it has no entries."
+        elif not preview.resources:
+            preview.note = "No row with a title was found." if self._rule.rows else _LISTING
+        return preview
 
-    async def _resource_page(self, inspection: Inspection, document: Document, fetch: Fetch) -> Inspection:
+    async def _resource_page(self, preview: Preview, document: Document, fetch: Fetch) -> Preview:
         reading = await self._extractor.read(document, fetch, None, self._site_wide)
         # The usual fields first, then those under the rule's own names.
-        raw = inspection.raw = dict(sorted(cleaned(reading.raw).items(), key=lambda pair: pair[0] not in KNOWN_FIELDS))
-        inspection.url = document.url
-        inspection.links = self._sorted_links(document) | ({"further": reading.fetched} if reading.fetched else {})
-        inspection.empty = [name for name in self._rule.fields if name not in raw]
+        raw = preview.raw = dict(sorted(cleaned(reading.raw).items(), key=lambda pair: pair[0] not in KNOWN_FIELDS))
+        preview.url = document.url
+        preview.links = self._sorted_links(document) | ({"further": reading.fetched} if reading.fetched else {})
+        preview.empty = [name for name in self._rule.fields if name not in raw]
         if "title" not in raw:
-            inspection.note = "No title was found, so this page is no resource unless its row has one."
+            preview.note = "No title was found, so this page is no resource unless its row has one."
         elif is_garbled(raw["title"], document.encoding):
-            inspection.note = (
-                f"Read as {document.encoding}, the text is garbled. Name the right `encoding` in the rule."
-            )
+            preview.note = f"Read as {document.encoding}, the text is garbled. Name the right `encoding` in the rule."
         else:
-            inspection.resources.append(self._resource(document.url, raw))
-        return inspection
+            preview.resources.append(self._resource(document.url, raw))
+        return preview
 
     def _resource(self, url: str, raw: Raw) -> dict[str, Any]:
         normalized = asdict(self._normalizer.normalize(raw, {}, int(time.time())))

@@ -1,14 +1,14 @@
 """Carrying pages and resources over to an edited rule, so that every resource keeps its id."""
 
 from coursecrawl.crawling.pages import Page, load_pages, save_pages
-from coursecrawl.fetch.site_urls import Addresses, Role, Target
+from coursecrawl.fetch.site_urls import Role, SiteUrls, Target
 from coursecrawl.store.bulk import update_rows
 from coursecrawl.store.crawl_models import Change, KnownPage
 from coursecrawl.store.models import Resource, Site
 from coursecrawl.store.verdicts import drop_changes
 
 
-def rekey(site: Site, addresses: Addresses) -> None:
+def rekey(site: Site, addresses: SiteUrls) -> None:
     """Call inside a transaction."""
     if Change.select().where(Change.site == site).exists():
         drop_changes(site)
@@ -19,7 +19,7 @@ def rekey(site: Site, addresses: Addresses) -> None:
     _rekey_resources(site, moved, addresses)
 
 
-def _rekey_pages(before: dict[int, Page], addresses: Addresses) -> dict[int, Page]:
+def _rekey_pages(before: dict[int, Page], addresses: SiteUrls) -> dict[int, Page]:
     """By its former key, each page that the rule still leads to."""
     moved: dict[int, Page] = {}
     after: dict[int, Page] = {}
@@ -44,7 +44,7 @@ def _rekey_pages(before: dict[int, Page], addresses: Addresses) -> dict[int, Pag
     return moved
 
 
-def _target_now(page: Page, url: str, addresses: Addresses) -> Target | None:
+def _target_now(page: Page, url: str, addresses: SiteUrls) -> Target | None:
     if page.role is Role.ROW:
         return Target(url, Role.ROW, addresses.row_key(url, page.detail("guid")))
     if start := addresses.starts.get(addresses.page_key(url, page.role, page.detail("post"))):
@@ -55,7 +55,7 @@ def _target_now(page: Page, url: str, addresses: Addresses) -> Target | None:
     return addresses.target(url, Role.ITEM if page.detail("row") else None)
 
 
-def _rekey_resources(site: Site, pages: dict[int, Page], addresses: Addresses) -> None:
+def _rekey_resources(site: Site, pages: dict[int, Page], addresses: SiteUrls) -> None:
     columns = (Resource.id, Resource.key, Resource.page_key, Resource.url, Resource.revision)
     resources = list(Resource.select(*columns).where(Resource.site == site).order_by(Resource.id).dicts())
     taken: set[int] = set()

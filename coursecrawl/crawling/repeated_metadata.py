@@ -22,7 +22,7 @@ _CLAIMED = ("grades", "stage", "subjects", "edition")
 _REPEATABLE = ("description", "keywords")
 
 
-class SiteWide:
+class RepeatedMetadata:
     def __init__(self, site: Site, fields_in_rule: Container[str]) -> None:
         self._site = site
         self.values = dict.fromkeys(site.site_wide)

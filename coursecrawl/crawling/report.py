@@ -30,7 +30,7 @@ _IF_ANY = {
 _HEADINGS = {Outcome.FAILED: "FAILED", Outcome.HELD: "HELD BACK", Outcome.INCOMPLETE: "Not finished"}
 
 
-class Progress:
+class CrawlProgress:
     """On a terminal, one line for all running crawls that rewrites itself; elsewhere, a log line now and then."""
 
     def __init__(self) -> None:
@@ -57,7 +57,7 @@ class Progress:
         sys.stderr.flush()
 
 
-progress = Progress()
+progress = CrawlProgress()
 
 
 def counts_text(counts: Mapping[str, int]) -> str:

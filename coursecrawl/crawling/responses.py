@@ -3,9 +3,9 @@
 from scrapy import Request
 from scrapy.http import Response
 
-from coursecrawl.crawling.counts import Tally
+from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.crawling.frontier import Frontier
-from coursecrawl.crawling.item_pages import GONE, ResourceReader
+from coursecrawl.crawling.item_pages import GONE, ItemPageReader
 from coursecrawl.crawling.listings.reader import ListingReader
 from coursecrawl.crawling.pages import MISSES_UNTIL_GONE, Page
 from coursecrawl.crawling.traps import Traps
@@ -28,15 +28,17 @@ from coursecrawl.fetch.site_urls import Role, without_visitor
 from coursecrawl.items import Raw, ResourceItem
 
 
-class Visits:
-    def __init__(self, client: SiteClient, frontier: Frontier, tally: Tally, full: bool, after_failure: bool) -> None:
+class ResponseReader:
+    def __init__(
+        self, client: SiteClient, frontier: Frontier, tally: RunCounts, full: bool, after_failure: bool
+    ) -> None:
         self._client = client
         self._frontier = frontier
         self._tally = tally
         self._after_failure = after_failure
         self.traps = Traps(client.addresses)
         self.listings = ListingReader(client, frontier, self.traps, tally, full)
-        self.resources = ResourceReader(client, frontier, tally)
+        self.resources = ItemPageReader(client, frontier, tally)
         self._attachments = None
         if client.rule.attachments:
             from coursecrawl.crawling.attachments import AttachmentFetcher

@@ -8,12 +8,12 @@ from peewee import PeeweeException
 from scrapy.crawler import Crawler
 
 from coursecrawl.crawling import health
-from coursecrawl.crawling.counts import Tally
+from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.crawling.frontier import Frontier, Urgency
-from coursecrawl.crawling.listings.best_first import Guide
+from coursecrawl.crawling.listings.best_first import BestFirst
 from coursecrawl.crawling.pages import Page
 from coursecrawl.crawling.rekeying import rekey
-from coursecrawl.crawling.responses import Visits
+from coursecrawl.crawling.responses import ResponseReader
 from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import host_of
 from coursecrawl.fetch.client import SiteClient
@@ -41,7 +41,7 @@ class CrawlRun:
         self.rule_file = rule_file
         self.client = client
         self.normalizer = SiteNormalizer(rule_file, home)
-        self.tally = Tally()
+        self.tally = RunCounts()
         self.fatal: str | None = None
         """What made the run stop at once."""
         self.can_write = True
@@ -78,9 +78,9 @@ class CrawlRun:
         full = full or site.rule_digest != rule.digest()
         site.rule_digest = rule.digest()
         after_failure = last is not None and last.outcome != Outcome.HEALTHY
-        self.visits = Visits(self.client, self.frontier, self.tally, full, after_failure)
+        self.visits = ResponseReader(self.client, self.frontier, self.tally, full, after_failure)
         if rule.crawl.order == "best" and self.normalizer.scorer:
-            self.visits.listings.guide = Guide(self.normalizer.scorer)
+            self.visits.listings.guide = BestFirst(self.normalizer.scorer)
         self.client.before_page = self.visits.before_request
         for page in self.frontier.pages.values() if full else ():
             self.frontier.reopen(page)
@@ -180,7 +180,7 @@ class CrawlRun:
         suspicious = signs or health.finds_look_abnormal(evidence, self.baseline)
         return bool(self.site.walked and suspicious and evidence["rechecked"] + evidence["confirmed"] < SPOT_CHECKS)
 
-    def evidence(self) -> health.Evidence:
+    def evidence(self) -> health.RunEvidence:
         listings = self.visits.listings
         return self.tally.evidence + Counter(
             strange_listings=listings.walks.strangers, rechecked=listings.rows.unchanged

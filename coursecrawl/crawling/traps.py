@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from coursecrawl.crawling.pages import Page
-from coursecrawl.fetch.site_urls import Addresses
+from coursecrawl.fetch.site_urls import SiteUrls
 
 MAX_ECHOES_IN_A_ROW = 50
 MAX_ECHOES = 2_000
@@ -13,7 +13,7 @@ MAX_ECHOES = 2_000
 class Traps:
     """An echo is a new address that shows only what another page of this run has shown."""
 
-    def __init__(self, addresses: Addresses) -> None:
+    def __init__(self, addresses: SiteUrls) -> None:
         self._addresses = addresses
         self._contents: set[int] = set()
         self._echoes: defaultdict[str, list[Page]] = defaultdict(list)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from coursecrawl.home import Home
 from coursecrawl.i18n import translator
-from coursecrawl.publish.entries import Entry, load_entries
+from coursecrawl.publish.entries import WordedResource, load_entries
 from coursecrawl.publish.sanitize import inert
 from coursecrawl.publish.wording import Wordings
 from coursecrawl.store.models import Site
@@ -45,7 +45,7 @@ def messages(home: Home, title: str, ids: Sequence[int], limit: int) -> Iterator
     return (Message(heading(len(part)), _BETWEEN.join(part.values()), list(part)) for part in parts)
 
 
-def _item(entry: Entry, room: int) -> str:
+def _item(entry: WordedResource, room: int) -> str:
     # An address that is cut leads nowhere, so the words give way first.
     link = f"\n{entry.url}" if entry.url and _size(entry.url) < room - 20 else ""
     said = inert(f"{shorten(entry.full_title, 120)} · {shorten(entry.site_title, 40)}").translate(_DISARMED)

@@ -8,7 +8,7 @@ from typing import Any
 import feedparser
 
 from coursecrawl.extract.nodes import markup_to_text
-from coursecrawl.extract.rows import Row
+from coursecrawl.extract.rows import ListingRow
 from coursecrawl.extract.urls import resolve
 from coursecrawl.items import FACETS, Raw
 from coursecrawl.text import one_line, shorten
@@ -20,7 +20,7 @@ class NotAFeed(ValueError):
     """The message completes a sentence that starts with the feed's URL."""
 
 
-def read_feed(content: bytes, url: str, content_type: str = "") -> list[Row]:
+def read_feed(content: bytes, url: str, content_type: str = "") -> list[ListingRow]:
     if content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         return [row for row in _json_entries(content, url) if row]
     # feedparser takes bare bytes for a file's name, and would resolve a GUID such as 123 against the feed's address.
@@ -40,7 +40,7 @@ def read_feed(content: bytes, url: str, content_type: str = "") -> list[Row]:
     return [row for entry in parsed.entries if (row := _xml_entry(entry, url))]
 
 
-def _xml_entry(entry: Any, base: str) -> Row | None:
+def _xml_entry(entry: Any, base: str) -> ListingRow | None:
     media = [*entry.get("media_content", ()), *entry.get("enclosures", ())]
     files = [{**file, "url": file.get("url") or file.get("href")} for file in media]
     bodies = [*entry.get("content", ()), entry.get("summary_detail") or {"value": entry.get("summary", "")}]
@@ -65,7 +65,7 @@ def _xml_entry(entry: Any, base: str) -> Row | None:
     return _row(raw, files, entry.get("link") if is_link else None, guid, base)
 
 
-def _json_entries(content: bytes, base: str) -> Iterator[Row | None]:
+def _json_entries(content: bytes, base: str) -> Iterator[ListingRow | None]:
     try:
         items = json.loads(content, strict=False).get("items")
     except (ValueError, RecursionError) as error:
@@ -95,7 +95,7 @@ def _json_entries(content: bytes, base: str) -> Iterator[Row | None]:
         yield _row(raw, files, text.get("url") or text.get("external_url"), text.get("id"), base)
 
 
-def _row(raw: Raw, files: list[dict[str, Any]], link: str | None, guid: str | None, base: str) -> Row | None:
+def _row(raw: Raw, files: list[dict[str, Any]], link: str | None, guid: str | None, base: str) -> ListingRow | None:
     kinds = [(file, str(file.get("medium") or file.get("type") or "").lower()) for file in files]
     if video := next((file for file, kind in kinds if kind.startswith("video") or "flash" in kind), None):
         raw["video"] = raw.get("video") or _first_link([video["url"]], base)
@@ -113,7 +113,7 @@ def _row(raw: Raw, files: list[dict[str, Any]], link: str | None, guid: str | No
     fields: Raw = {name: str(value).strip() for name, value in raw.items() if value}
     if downloads:
         fields["downloads"] = list(downloads)
-    return Row(fields, url, guid or None) if fields.get("title") else None
+    return ListingRow(fields, url, guid or None) if fields.get("title") else None
 
 
 def _text(detail: dict[str, Any]) -> str:

@@ -10,7 +10,7 @@ from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.scopes import Document, Scope, scope_of
 from coursecrawl.items import Raw
 from coursecrawl.rules.fields import KNOWN_FIELDS, Finder
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 from coursecrawl.text import is_unlike
 
 MAX_PARTS = 100
@@ -20,7 +20,7 @@ Fetch = Callable[[str, str], Awaitable[Document | Literal["file"] | None]]
 """Given an address and the page that links to it: the document, "file", or None if it is not to be had."""
 
 
-class Reading(NamedTuple):
+class ResourceReading(NamedTuple):
     raw: Raw
     parts: list[Document]
     """The first page, and those that continue it."""
@@ -33,7 +33,7 @@ async def fetch_nothing(url: str, referer: str) -> None:
 
 
 class ResourceExtractor:
-    def __init__(self, rule: Rule) -> None:
+    def __init__(self, rule: SiteRule) -> None:
         self._fields = FieldReader(rule.fields)
         self._continues = rule.continues
         self._left_out = [name for name in KNOWN_FIELDS if name not in rule.fields]
@@ -68,8 +68,8 @@ class ResourceExtractor:
 
     async def read(
         self, document: Document, fetch: Fetch, row: Raw | None = None, site_wide: Collection[str] = ()
-    ) -> Reading:
-        reading = Reading(self.read_page(document, row, site_wide), [document], [])
+    ) -> ResourceReading:
+        reading = ResourceReading(self.read_page(document, row, site_wide), [document], [])
         if "title" not in reading.raw or not (self._continues or self._hopping):
             return reading
         known: dict[str, Document | Literal["file"] | None] = {document.url: document}

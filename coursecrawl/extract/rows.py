@@ -10,7 +10,7 @@ from coursecrawl.rules.sources import Rows
 from coursecrawl.text import one_line
 
 
-class Row(NamedTuple):
+class ListingRow(NamedTuple):
     raw: Raw
     link: str | None
     guid: str | None
@@ -21,12 +21,12 @@ class RowReader:
         self._rows = rows
         self._fields = FieldReader(rows.fields)
 
-    def read(self, document: Document) -> list[Row]:
+    def read(self, document: Document) -> list[ListingRow]:
         """A row with neither a link nor a title, such as a table's heading, is left out."""
         rows = map(self._row, find_rows(self._rows.each, scope_of(document)))
         return [row for row in rows if row.link or "title" in row.raw]
 
-    def _row(self, scope: Scope) -> Row:
+    def _row(self, scope: Scope) -> ListingRow:
         raw = self._fields.read(scope)
         anchors = self._anchors(scope)
         links = (
@@ -36,7 +36,7 @@ class RowReader:
         if "title" not in self._rows.fields and (title := anchors.get(link or "")):
             raw["title"] = title
         guid = next((text for finder in self._rows.id for text in find_texts(finder, scope, Wanted())), None)
-        return Row(raw, link, guid)
+        return ListingRow(raw, link, guid)
 
     def _anchors(self, scope: Scope) -> dict[str, str]:
         """The row's links, each with its longest text: a picture and a heading often lead to the same page."""

@@ -17,24 +17,24 @@ from coursecrawl.errors import UserError
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.urls import resolve
 from coursecrawl.fetch.browser_settings import browser_settings
-from coursecrawl.fetch.delay import Pace
+from coursecrawl.fetch.delay import RequestDelay
 from coursecrawl.fetch.documents import MAX_SITEMAP_BYTES, document_of, may_be_sitemap
 from coursecrawl.fetch.errors import Forbidden, NotFetched, OffSite, status_text
 from coursecrawl.fetch.secrets import Secrets
-from coursecrawl.fetch.site_urls import Addresses, without_fragment
+from coursecrawl.fetch.site_urls import SiteUrls, without_fragment
 from coursecrawl.normalize.formats import read_format
 from coursecrawl.rules.locales import LOCALES
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 from coursecrawl.rules.sources import web_address
 
 SLOT = "site"
 
 
 class SiteClient:
-    def __init__(self, crawler: Crawler, rule: Rule, mirror: str | None = None) -> None:
+    def __init__(self, crawler: Crawler, rule: SiteRule, mirror: str | None = None) -> None:
         self.crawler = crawler
         self.rule = rule
-        self.addresses = Addresses(rule)
+        self.addresses = SiteUrls(rule)
         self.mirror = _mirror_root(mirror) if mirror else None
         self.is_local_mirror = self.mirror is not None and _is_loopback(self.mirror)
         # A mirror is another host, and gets no secret.
@@ -50,7 +50,7 @@ class SiteClient:
         self._configure()
         if any(finder.via for finders in rule.fields.values() for finder in finders):
             crawler.signals.connect(self._stop_at_files, signals.headers_received)
-        self.pace = Pace(crawler.settings.getfloat("DOWNLOAD_DELAY"))
+        self.pace = RequestDelay(crawler.settings.getfloat("DOWNLOAD_DELAY"))
 
     def _configure(self) -> None:
         crawl, settings = self.rule.crawl, self.crawler.settings

@@ -7,7 +7,7 @@ from collections.abc import Callable
 _CHECK_EVERY = 0.25
 
 
-class Pace:
+class RequestDelay:
     """One pace for the whole site, whichever of its hosts a request goes to."""
 
     def __init__(self, interval: float) -> None:

@@ -9,7 +9,7 @@ from coursecrawl.extract.page import HtmlPage, TooDeep
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.xml import XmlPage, is_xml
 from coursecrawl.fetch.errors import TOO_LARGE, NotFetched
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 
 # The sitemap protocol's own limit.
 MAX_SITEMAP_BYTES = 50 * 1024 * 1024
@@ -22,7 +22,7 @@ def may_be_sitemap(url: str) -> bool:
     return url.endswith((".xml", ".xml.gz"))
 
 
-def document_of(response: Response, rule: Rule) -> Document | None:
+def document_of(response: Response, rule: SiteRule) -> Document | None:
     """None for a file that is no text."""
     if rule.login is None:
         return _parse(response, rule)
@@ -31,7 +31,7 @@ def document_of(response: Response, rule: Rule) -> Document | None:
     return _parsed.get(response)
 
 
-def _parse(response: Response, rule: Rule) -> Document | None:
+def _parse(response: Response, rule: SiteRule) -> Document | None:
     if response.body.startswith(b"\x1f\x8b") and may_be_sitemap(response.url):
         response = XmlResponse(response.url, body=_unpacked(response.body))
     if not isinstance(response, TextResponse):

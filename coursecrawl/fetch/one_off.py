@@ -12,13 +12,13 @@ from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.errors import NotFetched, explain, refuse_unless_usable
 from coursecrawl.fetch.process import new_process, run_crawlers
 from coursecrawl.home import Home
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 
 T = TypeVar("T")
 
 
-class _Errand(Spider):
-    name = "errand"
+class _OneOffSpider(Spider):
+    name = "one_off"
     client: SiteClient
     job: Callable[[SiteClient], Awaitable[None]]
 
@@ -33,7 +33,7 @@ class _Errand(Spider):
         yield
 
 
-def run_errand(home: Home, rule: Rule, job: Callable[[SiteClient], Awaitable[T]], mirror: str | None = None) -> T:
+def run_one_off(home: Home, rule: SiteRule, job: Callable[[SiteClient], Awaitable[T]], mirror: str | None = None) -> T:
     """Run `job` with a client for the rule's site, and return its result. A process can do this once."""
     outcome: dict[str, Any] = {}
 
@@ -44,7 +44,7 @@ def run_errand(home: Home, rule: Rule, job: Callable[[SiteClient], Awaitable[T]]
             outcome["error"] = error
 
     process = new_process(home, ITEM_PIPELINES={})
-    run_crawlers(process, [(process.create_crawler(_Errand), {"rule": rule, "mirror": mirror, "job": recorded})])
+    run_crawlers(process, [(process.create_crawler(_OneOffSpider), {"rule": rule, "mirror": mirror, "job": recorded})])
     if "result" not in outcome:
         raise outcome.get("error") or UserError("Nothing was fetched.")
     result: T = outcome["result"]

@@ -10,7 +10,7 @@ from w3lib.url import canonicalize_url
 
 from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import as_shown, host_of, origin_of, resolve
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 from coursecrawl.rules.sources import Start, fill_url
 from coursecrawl.text import key_of
 
@@ -52,8 +52,8 @@ def bare_host(host: str) -> str:
     return host.removeprefix("www.")
 
 
-class Addresses:
-    def __init__(self, rule: Rule) -> None:
+class SiteUrls:
+    def __init__(self, rule: SiteRule) -> None:
         self._legacy_encoding = "big5hkscs" if rule.language == "zh-Hant" else "gb18030"
         self._patterns = [(role, pattern) for role in PATTERN_ORDER for pattern in getattr(rule.links, role)]
         self._id_patterns = [pattern for pattern in rule.links.item if "id" in pattern.groups]
@@ -153,7 +153,7 @@ class Addresses:
         return bare_host(url.partition("://")[2])
 
 
-def _expanded(rule: Rule) -> Iterator[tuple[str, str | None, Start, dict[str, str]]]:
+def _expanded(rule: SiteRule) -> Iterator[tuple[str, str | None, Start, dict[str, str]]]:
     """Each start page's URL and POST body, with its entry in the rule and the values that it takes from that."""
     encoding, first_page = rule.encoding or "utf-8", {"page": str(rule.paging.first), "cursor": ""}
     for entry in rule.starts:

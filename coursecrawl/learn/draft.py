@@ -19,7 +19,7 @@ from coursecrawl.home import Home
 from coursecrawl.items import Raw
 from coursecrawl.rules.finding import available_rules
 from coursecrawl.rules.loading import validate_rule
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 from coursecrawl.text import clean_line
 from coursecrawl.yamlfile import parse_yaml
 
@@ -57,7 +57,7 @@ class Draft:
         keys = {key: self.keys[key] for key in order if self.keys[key]}
         return "\n".join([*self._comment("", ""), *self._lines(keys, "", "")]) + "\n"
 
-    def rule(self, home: Home) -> Rule:
+    def rule(self, home: Home) -> SiteRule:
         """Read back from the text, so that what is tried is what is written."""
         return validate_rule("draft", parse_yaml(self.text(), "the draft"), home).rule
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from coursecrawl.crawling.preview import Inspection, is_address
+from coursecrawl.crawling.preview import Preview, is_address
 from coursecrawl.errors import UserError
 from coursecrawl.extract.fields import LINK_FIELDS
 from coursecrawl.extract.urls import resolve
@@ -18,7 +18,7 @@ from coursecrawl.yamlfile import read_yaml
 MAX_EXAMPLES = 10
 _FORM = "- {page: URL or saved file, values: {title: the title on that page}}"
 
-Value = str | list[str]
+TypedValue = str | list[str]
 
 
 def read_examples(file: Path) -> list[Example]:
@@ -59,7 +59,7 @@ def located(page: str, folder: Path) -> str:
     return page if is_address(page) else str((folder / Path(page).expanduser()).absolute())
 
 
-def agrees(name: str, wanted: Value, found: Value | None, url: str) -> bool:
+def agrees(name: str, wanted: TypedValue, found: TypedValue | None, url: str) -> bool:
     """Whether a page still says what was typed, white space and character width aside."""
     if not found:
         return False
@@ -72,17 +72,17 @@ def agrees(name: str, wanted: Value, found: Value | None, url: str) -> bool:
     return text.startswith(comparable(wanted)) if name in ("description", "body") else text == comparable(wanted)
 
 
-def shown(value: Value) -> str:
+def shown(value: TypedValue) -> str:
     return repr(shorten(one_line(", ".join(as_list(value))), 80))
 
 
-def changes(examples: Sequence[Example], inspections: Sequence[Inspection]) -> Iterator[str]:
+def changes(examples: Sequence[Example], previews: Sequence[Preview]) -> Iterator[str]:
     """A sentence for each example's value that the rule no longer finds."""
-    for example, inspection in zip(examples, inspections, strict=True):
-        if inspection.error:
-            yield f"{example.page} {inspection.error}"
+    for example, preview in zip(examples, previews, strict=True):
+        if preview.error:
+            yield f"{example.page} {preview.error}"
             continue
         for name, wanted in example.values.items():
-            found = inspection.raw.get(name)
-            if not agrees(name, wanted, found, inspection.url or example.page):
+            found = preview.raw.get(name)
+            if not agrees(name, wanted, found, preview.url or example.page):
                 yield f"{example.page}: {name} was {shown(wanted)}, and is now {shown(found) if found else 'empty'}."

@@ -11,28 +11,28 @@ from coursecrawl.extract.resource import ResourceExtractor
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.urls import host_of, origin_of
 from coursecrawl.fetch.errors import NotFetched
-from coursecrawl.fetch.site_urls import Addresses
+from coursecrawl.fetch.site_urls import SiteUrls
 from coursecrawl.home import Home
 from coursecrawl.learn.draft import Draft, one_or_more
-from coursecrawl.learn.examples import Value, agrees, shown
+from coursecrawl.learn.examples import TypedValue, agrees, shown
 from coursecrawl.learn.fields.learning import learn_field
 from coursecrawl.learn.from_listing import SAMPLES, read_samples
 from coursecrawl.learn.guessing import guess_continuation
 from coursecrawl.learn.language import guess_language
 from coursecrawl.learn.listing import links_of
 from coursecrawl.learn.patterns import item_patterns, matches
-from coursecrawl.learn.reading import Progress, Reader, bare_rule, typed_url, with_reader
+from coursecrawl.learn.reading import PageReader, ShowProgress, bare_rule, typed_url, with_reader
 from coursecrawl.learn.survey import describe_listing, survey_listing
 from coursecrawl.rules.examples import Example
 from coursecrawl.rules.fields import KNOWN_FIELDS
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 
 PLACEHOLDER = "https://site.example/"
 _HEADING = "Learned by `coursecrawl learn` from the examples at the end. Edit it freely."
 
 
 def learn_from_examples(
-    home: Home, examples: Sequence[Example], listing: str | None, mirror: str | None, progress: Progress
+    home: Home, examples: Sequence[Example], listing: str | None, mirror: str | None, progress: ShowProgress
 ) -> Draft:
     if listing and not all(is_address(example.page) for example in examples):
         raise UserError("With --listing, give every example as a URL: the links are learned from their addresses.")
@@ -49,7 +49,7 @@ def learn_from_examples(
         saved = read_saved(files, draft.rule(home)) if declared else saved
         return _with_fields(draft, valued, saved, home)
 
-    async def job(reader: Reader) -> Draft:
+    async def job(reader: PageReader) -> Draft:
         pages = saved | {page: await reader.required(url) for page, url in urls.items()}
         addresses = [pages[page].url for page in urls]
         first = await reader.required(starts[0]) if listing else None
@@ -63,14 +63,14 @@ def learn_from_examples(
         else:
             item = _describe_addresses(draft, addresses)
             further = await reader.some(_linked(list(pages.values()), item, reader.addresses), SAMPLES)
-        if hosts := sorted({host_of(url) for url in addresses if not Addresses(draft.rule(home)).owns(url)}):
+        if hosts := sorted({host_of(url) for url in addresses if not SiteUrls(draft.rule(home)).owns(url)}):
             draft.keys["hosts"] = hosts
         return _with_fields(draft, valued, pages | further, home, first if isinstance(first, HtmlPage) else None)
 
     return with_reader(home, bare_rule(starts, home), job, mirror, progress)
 
 
-def read_saved(files: Sequence[str], rule: Rule) -> dict[str, Document]:
+def read_saved(files: Sequence[str], rule: SiteRule) -> dict[str, Document]:
     pages = {}
     for file in files:
         try:
@@ -80,7 +80,7 @@ def read_saved(files: Sequence[str], rule: Rule) -> dict[str, Document]:
     return pages
 
 
-def _linked(pages: Sequence[Document], item: Sequence[str], addresses: Addresses) -> list[str]:
+def _linked(pages: Sequence[Document], item: Sequence[str], addresses: SiteUrls) -> list[str]:
     own = {page.url for page in pages}
     links = (link for page in pages if isinstance(page, HtmlPage) for link in links_of(page, addresses))
     return [link.url for link in links if link.url not in own and not link.is_file and matches(item, link.url)]
@@ -112,7 +112,7 @@ def _with_fields(
     nearest: dict[tuple[str, int], str] = {}
     for name in dict.fromkeys(name for example in examples for name in example.values):
         given = [index for index, example in enumerate(examples) if name in example.values]
-        pairs: list[tuple[Document, Value]] = [(documents[index], examples[index].values[name]) for index in given]
+        pairs: list[tuple[Document, TypedValue]] = [(documents[index], examples[index].values[name]) for index in given]
         is_declared = name in KNOWN_FIELDS and all(
             agrees(name, value, unaided[index].get(name), page.url)
             for index, (page, value) in zip(given, pairs, strict=True)

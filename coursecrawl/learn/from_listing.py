@@ -7,19 +7,19 @@ from coursecrawl.extract.rows import RowReader
 from coursecrawl.fetch.errors import NotFetched
 from coursecrawl.home import Home
 from coursecrawl.learn.draft import Draft, one_or_more
-from coursecrawl.learn.guessing import Sample, guess_continuation, guess_fields
+from coursecrawl.learn.guessing import SampledPage, guess_continuation, guess_fields
 from coursecrawl.learn.language import guess_language, language_of
 from coursecrawl.learn.presets import extend_preset
-from coursecrawl.learn.reading import Progress, Reader, as_start, bare_rule, typed_url, with_reader
-from coursecrawl.learn.survey import Survey, describe_listing, survey_listing
+from coursecrawl.learn.reading import PageReader, ShowProgress, as_start, bare_rule, typed_url, with_reader
+from coursecrawl.learn.survey import SiteSurvey, describe_listing, survey_listing
 
 SAMPLES = 5
 
 
-def learn_from_listing(home: Home, address: str, mirror: str | None, progress: Progress) -> Draft:
+def learn_from_listing(home: Home, address: str, mirror: str | None, progress: ShowProgress) -> Draft:
     url = typed_url(address)
 
-    async def job(reader: Reader) -> Draft:
+    async def job(reader: PageReader) -> Draft:
         page = await reader.required(url)
         if not isinstance(page, HtmlPage) or page.is_data:
             return await _from_feed(reader, url, home)
@@ -46,13 +46,13 @@ def learn_from_listing(home: Home, address: str, mirror: str | None, progress: P
     return with_reader(home, bare_rule([url], home), job, mirror, progress)
 
 
-async def read_samples(reader: Reader, survey: Survey) -> list[Sample]:
+async def read_samples(reader: PageReader, survey: SiteSurvey) -> list[SampledPage]:
     texts = {link.url: link.text for link in survey.spread(SAMPLES)}
     pages = await reader.some(texts, SAMPLES)
-    return [Sample(page, texts[url]) for url, page in pages.items() if isinstance(page, HtmlPage)]
+    return [SampledPage(page, texts[url]) for url, page in pages.items() if isinstance(page, HtmlPage)]
 
 
-async def _from_feed(reader: Reader, url: str, home: Home) -> Draft:
+async def _from_feed(reader: PageReader, url: str, home: Home) -> Draft:
     draft = Draft({"feeds": [as_start(url)]}, {"": "Drafted by `coursecrawl learn`. The feed gives every field."})
     try:
         rows = RowSource(draft.rule(home), reader.addresses).rows(reader.responses[url], None)

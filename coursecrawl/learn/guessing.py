@@ -38,13 +38,13 @@ _TRAIL = re.compile(r"(?i)\W*(?:[首主][页頁]|home|trang chủ)\s*[>›»/→
 Written = str | dict[str, Any]
 
 
-class Sample(NamedTuple):
+class SampledPage(NamedTuple):
     page: HtmlPage
     link_text: str
     """What the listing calls it."""
 
 
-def guess_fields(samples: Sequence[Sample], listing: HtmlPage, item: Sequence[str]) -> dict[str, list[Written]]:
+def guess_fields(samples: Sequence[SampledPage], listing: HtmlPage, item: Sequence[str]) -> dict[str, list[Written]]:
     guesser = _Guesser(samples, listing)
     fields = {"title": guesser.title()} | {name: guesser.labelled(name) for name in KNOWN_LABELS}
     fields["published"] = fields["published"] or guesser.date()
@@ -72,7 +72,7 @@ def guess_continuation(pages: Sequence[HtmlPage], next_text: str = "") -> Writte
 
 
 class _Guesser:
-    def __init__(self, samples: Sequence[Sample], listing: HtmlPage) -> None:
+    def __init__(self, samples: Sequence[SampledPage], listing: HtmlPage) -> None:
         self._samples = samples
         self._scopes = [HtmlScope(sample.page) for sample in samples]
         self._listing = HtmlScope(listing)

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from selectolax.lexbor import LexborNode
 
 from coursecrawl.crawling.listings.links import PageLink
-from coursecrawl.crawling.listings.pager_links import Pager
+from coursecrawl.crawling.listings.pager_links import PagerLinks
 from coursecrawl.extract.nodes import ancestors, text_of
 from coursecrawl.extract.page import HtmlPage
-from coursecrawl.fetch.site_urls import Addresses, Role, Target, without_fragment, without_visitor
+from coursecrawl.fetch.site_urls import Role, SiteUrls, Target, without_fragment, without_visitor
 from coursecrawl.learn.markup import is_furniture, selectors_for
 from coursecrawl.learn.patterns import Address, grouped, matches, path_of, without_numbers
 from coursecrawl.normalize.formats import read_format
@@ -22,7 +22,7 @@ _SEARCH = re.compile(r"(?i)/(?:search|tags?|authors?)[/?.]")
 PAGER_NAME = re.compile(r"(?i)pag(?:e[rs]|in|e[-_]?(?:list|nav|bar|link|num|item))")
 
 
-class Link(NamedTuple):
+class ListingLink(NamedTuple):
     url: str
     text: str
     node: LexborNode
@@ -31,7 +31,7 @@ class Link(NamedTuple):
     is_file: bool
 
 
-def links_of(page: HtmlPage, addresses: Addresses) -> list[Link]:
+def links_of(page: HtmlPage, addresses: SiteUrls) -> list[ListingLink]:
     """To the site's other pages, and to files anywhere."""
     links = []
     for node in page.tree.css("a[href]")[:MAX_LINKS]:
@@ -40,12 +40,12 @@ def links_of(page: HtmlPage, addresses: Addresses) -> list[Link]:
         is_file = read_format("", [url.partition("?")[0]], "") is not None
         if url != page.url and (is_file or addresses.owns(url)):
             place = " ".join(above.tag or "" for above in ancestors(node) if above.tag not in ("b", "strong", "font"))
-            links.append(Link(url, one_line(text_of(node)), node, place, is_file))
+            links.append(ListingLink(url, one_line(text_of(node)), node, place, is_file))
     return links
 
 
 class Listing:
-    def __init__(self, page: HtmlPage, addresses: Addresses, behind: Container[str] = ()) -> None:
+    def __init__(self, page: HtmlPage, addresses: SiteUrls, behind: Container[str] = ()) -> None:
         """`behind` are the pages of the same listing that came before."""
         self.page = page
         self.links = links_of(page, addresses)
@@ -54,14 +54,14 @@ class Listing:
         turning = (link for link in self.links if link is self.next or _PAGER_TEXT.fullmatch(link.text))
         self.later = list(dict.fromkeys(link.url for link in turning if without_numbers(link.url) == form))
 
-    def _next_link(self, behind: Container[str]) -> Link | None:
+    def _next_link(self, behind: Container[str]) -> ListingLink | None:
         links = [link for link in self.links if not link.is_file and link.url not in behind]
         roles = (Role.OLDER if self._is_page_number(link) else Role.FOLLOW for link in links)
         targets = [Target(link.url, role, index) for index, (link, role) in enumerate(zip(links, roles, strict=True))]
-        target = Pager(PageLink(target, links[target.key].node) for target in targets).next_page(())
+        target = PagerLinks(PageLink(target, links[target.key].node) for target in targets).next_page(())
         return links[target.key] if target else None
 
-    def _is_page_number(self, link: Link) -> bool:
+    def _is_page_number(self, link: ListingLink) -> bool:
         """Lessons and days are numbered too, but a pager is named as one, or leaves out the page that it is on."""
         if not _PAGER_TEXT.fullmatch(link.text) or not any(map(str.isdecimal, path_of(link.url))):
             return False
@@ -73,7 +73,7 @@ class Listing:
             for other in self.links
         )
 
-    def repeated(self, everywhere: Container[tuple[str, str]] = (), wanted: Sequence[str] = ()) -> list[Link]:
+    def repeated(self, everywhere: Container[tuple[str, str]] = (), wanted: Sequence[str] = ()) -> list[ListingLink]:
         """The links that the page is there to show, each once.
 
         `everywhere` has the places and addresses of links that other pages have too. `wanted` are item patterns.
@@ -93,7 +93,7 @@ class Listing:
         nodes = self.page.tree.css("link[rel~=alternate i]:is([type*=rss i], [type*=atom i], [type*='feed+json' i])")
         return [url for node in nodes if (url := self.page.absolute(node.attrs.get("href") or ""))]
 
-    def rows(self, items: Sequence[Link]) -> dict[str, Any]:
+    def rows(self, items: Sequence[ListingLink]) -> dict[str, Any]:
         """The rule's `rows`, for resources that their addresses do not tell from other pages."""
         urls = {link.url for link in items}
 
@@ -114,17 +114,17 @@ class Listing:
         return {"each": f"tr:has({link}):not(:has(tr))", "link": link, "fields": {"title": title}}
 
 
-def _kind(link: Link) -> Hashable:
+def _kind(link: ListingLink) -> Hashable:
     address = Address.of(link.url)
     form = "file" if link.is_file else (address.ending.strip("/"), tuple(name for name, _ in address.query))
     return link.place, is_furniture(link.node), form
 
 
-def _distinct(links: Sequence[Link]) -> list[Link]:
+def _distinct(links: Sequence[ListingLink]) -> list[ListingLink]:
     return [max(same, key=lambda link: len(link.text)) for same in grouped(links, lambda link: link.url).values()]
 
 
-def _weight(links: Sequence[Link]) -> tuple[bool, int]:
+def _weight(links: Sequence[ListingLink]) -> tuple[bool, int]:
     """Titles are longer than the names of sections and authors. In UTF-8, Chinese counts for what it says."""
     texts = {link.text for link in links}
     return not is_furniture(links[0].node), 4 * len(links) + sum(min(len(text.encode()), 60) for text in texts)

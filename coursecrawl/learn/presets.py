@@ -6,11 +6,11 @@ from coursecrawl.errors import UserError
 from coursecrawl.extract.fields import FieldReader
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.scopes import scope_of
-from coursecrawl.fetch.site_urls import Addresses, Role
+from coursecrawl.fetch.site_urls import Role, SiteUrls
 from coursecrawl.home import Home
 from coursecrawl.learn.draft import Draft
 from coursecrawl.rules.finding import available_presets
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 
 MIN_FITTING_FIELDS = 3
 
@@ -23,7 +23,7 @@ def extend_preset(draft: Draft, pages: Sequence[HtmlPage], home: Home) -> None:
             preset = Draft({"extends": name, "start_urls": draft.keys["start_urls"]}).rule(home)
         except UserError:
             continue
-        addresses = Addresses(preset)
+        addresses = SiteUrls(preset)
         if not (all(addresses.role(page.url) is Role.ITEM for page in pages) and _knows_template(preset, pages)):
             continue
         ours, theirs = ([FieldReader(rule.fields).read(scope_of(page)) for page in pages] for rule in (own, preset))
@@ -45,7 +45,7 @@ def extend_preset(draft: Draft, pages: Sequence[HtmlPage], home: Home) -> None:
         return
 
 
-def _knows_template(preset: Rule, pages: Sequence[HtmlPage]) -> bool:
+def _knows_template(preset: SiteRule, pages: Sequence[HtmlPage]) -> bool:
     """Any site has an h1, so only selectors that name a class or an id count."""
     named = [[f.css for f in finders if f.css and ("." in f.css or "#" in f.css)] for finders in preset.fields.values()]
     fitting = [any(page.tree.css_first(css) for css in selectors for page in pages) for selectors in named]

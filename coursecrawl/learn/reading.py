@@ -11,19 +11,19 @@ from coursecrawl.extract.urls import as_shown, resolve
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.documents import document_of
 from coursecrawl.fetch.errors import NotFetched
-from coursecrawl.fetch.one_off import fetch_page, run_errand
+from coursecrawl.fetch.one_off import fetch_page, run_one_off
 from coursecrawl.fetch.site_urls import without_fragment
 from coursecrawl.home import Home
 from coursecrawl.learn.draft import Draft
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 from coursecrawl.rules.sources import web_address
 
 T = TypeVar("T")
-Progress = Callable[[str], None]
+ShowProgress = Callable[[str], None]
 
 
-class Reader:
-    def __init__(self, client: SiteClient, progress: Progress) -> None:
+class PageReader:
+    def __init__(self, client: SiteClient, progress: ShowProgress) -> None:
         self.client = client
         self.addresses = client.addresses
         self.responses: dict[str, Response] = {}
@@ -61,12 +61,12 @@ class Reader:
 
 
 def with_reader(
-    home: Home, rule: Rule, job: Callable[[Reader], Awaitable[T]], mirror: str | None, progress: Progress
+    home: Home, rule: SiteRule, job: Callable[[PageReader], Awaitable[T]], mirror: str | None, progress: ShowProgress
 ) -> T:
-    return run_errand(home, rule, lambda client: job(Reader(client, progress)), mirror)
+    return run_one_off(home, rule, lambda client: job(PageReader(client, progress)), mirror)
 
 
-def bare_rule(urls: Iterable[str], home: Home) -> Rule:
+def bare_rule(urls: Iterable[str], home: Home) -> SiteRule:
     """Enough of a rule to fetch from these addresses' hosts."""
     return Draft({"start_urls": list(map(as_start, urls)), "links": {"item": "^$"}}).rule(home)
 

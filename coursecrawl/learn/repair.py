@@ -15,10 +15,10 @@ from coursecrawl.learn.editing import with_field
 from coursecrawl.learn.examples import agrees, located, shown
 from coursecrawl.learn.fields.learning import learn_field
 from coursecrawl.learn.from_examples import read_saved
-from coursecrawl.learn.reading import Progress, Reader, typed_url, with_reader
+from coursecrawl.learn.reading import PageReader, ShowProgress, typed_url, with_reader
 from coursecrawl.rules.examples import Example
 from coursecrawl.rules.loading import RuleFile, validate_rule
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 from coursecrawl.store.models import Resource
 from coursecrawl.yamlfile import parse_yaml
 
@@ -26,7 +26,7 @@ PAGES = 8
 LEARNED_FROM = 5
 STORED_CONSIDERED = 500
 
-Evidence = Sequence[tuple[Document, Example]]
+PagesWithExamples = Sequence[tuple[Document, Example]]
 
 
 class Repair(NamedTuple):
@@ -35,12 +35,12 @@ class Repair(NamedTuple):
     unmended: list[str]
 
 
-def repair_rule(home: Home, rule_file: RuleFile, mirror: str | None, progress: Progress) -> Repair:
+def repair_rule(home: Home, rule_file: RuleFile, mirror: str | None, progress: ShowProgress) -> Repair:
     rule, folder = rule_file.rule, Path(rule_file.document.name).parent
     known = {example.page: example for example in _stored_examples(home, rule_file)}
     known = {typed_url(each.page): each for each in rule.examples if is_address(each.page) and each.values} | known
 
-    async def job(reader: Reader) -> Repair:
+    async def job(reader: PageReader) -> Repair:
         pages = await reader.some(known, PAGES)
         if not pages:
             raise UserError(f"None of the pages of {rule_file.site} could be read. If they have moved, learn it anew.")
@@ -70,7 +70,7 @@ def _stored_examples(home: Home, rule_file: RuleFile) -> list[Example]:
     return sorted((example for example in examples if example.values), key=lambda example: -len(example.values))
 
 
-async def _repaired(home: Home, rule_file: RuleFile, evidence: Evidence, fetch: Fetch) -> Repair:
+async def _repaired(home: Home, rule_file: RuleFile, evidence: PagesWithExamples, fetch: Fetch) -> Repair:
     text, notes, unmended = rule_file.document.text, [], []
     rule = rule_file.rule
     names = dict.fromkeys(name for _, example in evidence for name in example.values)
@@ -97,7 +97,7 @@ async def _repaired(home: Home, rule_file: RuleFile, evidence: Evidence, fetch: 
     return Repair(text, notes, unmended)
 
 
-async def _right(rule: Rule, name: str, evidence: Evidence, fetch: Fetch) -> int:
+async def _right(rule: SiteRule, name: str, evidence: PagesWithExamples, fetch: Fetch) -> int:
     """On how many pages the rule gives the value that is known."""
     needs_more = any(finder.via for finder in rule.fields.get(name, ())) or name in ("description", "body", "downloads")
     extractor, right = ResourceExtractor(rule), 0

@@ -7,7 +7,7 @@ from coursecrawl.errors import UserError
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.urls import origin_of
 from coursecrawl.learn.draft import Draft, one_or_more
-from coursecrawl.learn.listing import Link, Listing
+from coursecrawl.learn.listing import Listing, ListingLink
 from coursecrawl.learn.markup import is_furniture
 from coursecrawl.learn.patterns import (
     Address,
@@ -20,7 +20,7 @@ from coursecrawl.learn.patterns import (
     section_pattern,
     without_numbers,
 )
-from coursecrawl.learn.reading import Reader, as_start
+from coursecrawl.learn.reading import PageReader, as_start
 from coursecrawl.text import clean_line, shorten
 
 MAX_PROBES = 3
@@ -30,31 +30,31 @@ MIN_SECTION_LINKS = 5
 
 
 @dataclass
-class Survey:
+class SiteSurvey:
     first: Listing
-    items: list[Link] = field(default_factory=list)
+    items: list[ListingLink] = field(default_factory=list)
     """From all the listing pages that were read."""
     follow: list[str] = field(default_factory=list)
     older: list[str] = field(default_factory=list)
-    next_link: Link | None = None
+    next_link: ListingLink | None = None
     """Where no pattern describes the later pages."""
-    lister: tuple[Listing, list[Link]] | None = None
+    lister: tuple[Listing, list[ListingLink]] | None = None
     """The first page that lists resources, with them."""
 
     def patterns(self, examples: Sequence[str] = ()) -> list[str]:
         urls = [*examples, *(link.url for link in self.items if not link.is_file)]
         return item_patterns(urls, folder_of(self.first.page.url))
 
-    def spread(self, count: int) -> list[Link]:
+    def spread(self, count: int) -> list[ListingLink]:
         """All resources, led by `count` from all over the listing, since old pages often differ from new ones."""
         pages = [link for link in self.items if not link.is_file]
         step = max(1, len(pages) // count)
         return [link for start in range(step) for link in pages[start::step]]
 
 
-async def survey_listing(reader: Reader, page: HtmlPage, examples: Sequence[str] = ()) -> Survey:
+async def survey_listing(reader: PageReader, page: HtmlPage, examples: Sequence[str] = ()) -> SiteSurvey:
     """`examples` are addresses of resources, which say which of the page's lists is meant."""
-    survey = Survey(Listing(page, reader.addresses))
+    survey = SiteSurvey(Listing(page, reader.addresses))
     wanted = item_patterns(examples, folder_of(page.url))
     items = (wanted and survey.first.repeated(wanted=wanted)) or await _own_links(reader, survey.first)
     if items:
@@ -78,7 +78,7 @@ async def survey_listing(reader: Reader, page: HtmlPage, examples: Sequence[str]
     return survey
 
 
-async def _own_links(reader: Reader, listing: Listing) -> list[Link]:
+async def _own_links(reader: PageReader, listing: Listing) -> list[ListingLink]:
     """The listing's resources, or nothing if it only names sections.
 
     A menu that is not marked as one gives itself away: the pages that it leads to have it too.
@@ -106,7 +106,7 @@ async def _own_links(reader: Reader, listing: Listing) -> list[Link]:
 
 
 async def _walk(
-    reader: Reader, survey: Survey, listing: Listing, items: list[Link], sections: Sequence[str] = ()
+    reader: PageReader, survey: SiteSurvey, listing: Listing, items: list[ListingLink], sections: Sequence[str] = ()
 ) -> None:
     """Note the listing's resources and later pages, reading its second page and the last that it links to."""
     survey.lister = survey.lister or (listing, items)
@@ -135,7 +135,7 @@ def _as_in_section(listing: Listing, section: str) -> list[str]:
     return [origin + folder_of(section) + path.removeprefix(folder) for path in paths if section.endswith("/")]
 
 
-def _possible_sections(survey: Survey) -> list[list[str]]:
+def _possible_sections(survey: SiteSurvey) -> list[list[str]]:
     """The pages below the listing that are neither its resources nor its later pages, by the shape of their address."""
     folder, known = folder_of(survey.first.page.url), [*survey.patterns(), *survey.older, *survey.follow]
     urls = [link.url for link in survey.first.links if not link.is_file and link.url not in survey.first.later]
@@ -144,7 +144,7 @@ def _possible_sections(survey: Survey) -> list[list[str]]:
     return [same for same in shapes.values() if len(same) > 1]
 
 
-def describe_listing(draft: Draft, survey: Survey, examples: Sequence[str] = ()) -> None:
+def describe_listing(draft: Draft, survey: SiteSurvey, examples: Sequence[str] = ()) -> None:
     """Write into the draft how the site's resources are found."""
     page, item = survey.first.page, survey.patterns(examples)
     title = page.tree.css_first("title")

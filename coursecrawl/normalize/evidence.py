@@ -6,11 +6,11 @@ from coursecrawl.items import Normalized
 from coursecrawl.normalize.lexicon import OTHER
 from coursecrawl.normalize.subjects import BRANCH, NAMED, SCIENCES
 from coursecrawl.normalize.systems import Grades, System
-from coursecrawl.normalize.text_reader import Found, Reading
+from coursecrawl.normalize.text_reader import Found, TextReading
 
 _STATED = ("field", "set")
 
-Evidence = list[tuple[str, Reading]]
+FilingEvidence = list[tuple[str, TextReading]]
 """(source, reading), strongest first."""
 
 
@@ -27,7 +27,7 @@ class _Claim:
     found: Found
 
 
-def decide(evidence: Evidence, system: System) -> tuple[Normalized, dict[str, Reason]]:
+def decide(evidence: FilingEvidence, system: System) -> tuple[Normalized, dict[str, Reason]]:
     """The six facets, and the reason for each by its name in Normalized."""
     claims: dict[str, list[_Claim]] = {}
     for order, (source, reading) in enumerate(evidence):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from coursecrawl.normalize.builtin import ignored_values
 from coursecrawl.normalize.folding import matchable
 from coursecrawl.normalize.grades import bare_numbers
-from coursecrawl.normalize.lexicon import OTHER, Entry
+from coursecrawl.normalize.lexicon import OTHER, DictionaryEntry
 from coursecrawl.normalize.subjects import NAMED
-from coursecrawl.normalize.text_reader import MAX_TEXT, Found, Reader, Reading, answers
+from coursecrawl.normalize.text_reader import MAX_TEXT, Found, TextReader, TextReading, answers
 from coursecrawl.text import one_line
 
 MAX_FIELD = 2000
@@ -19,12 +19,12 @@ _PARTS = re.compile(r"[,，、;；|\n\r](?![^()（）]{0,40}[)）])")
 _STEPS = re.compile(r"[>＞»›→|\n\\]| / |(?<!\d)/(?!\d)")
 _SEVERAL = ("grade", "stage", "subject")
 
-Entries = Mapping[tuple[str, str], Entry]
+Entries = Mapping[tuple[str, str], DictionaryEntry]
 """By field and matchable raw text."""
 
 
 class FieldReading(NamedTuple):
-    reading: Reading
+    reading: TextReading
     unknown: tuple[str, ...]
 
 
@@ -33,7 +33,7 @@ def is_ignored(key: str) -> bool:
     return key in ignored_values() or not any(character.isalnum() for character in key)
 
 
-def read_field(reader: Reader, entries: Entries, field: str, value: str) -> FieldReading:
+def read_field(reader: TextReader, entries: Entries, field: str, value: str) -> FieldReading:
     readings, unknown = [], []
     for part in _parts(entries, field, value[:MAX_FIELD]):
         key = matchable(part)
@@ -56,7 +56,7 @@ def read_field(reader: Reader, entries: Entries, field: str, value: str) -> Fiel
     return FieldReading(_united(readings), tuple(dict.fromkeys(unknown)))
 
 
-def _without_asides(field: str, reading: Reading) -> Reading:
+def _without_asides(field: str, reading: TextReading) -> TextReading:
     """Beside its own facet, a field tells only what further words name: the kind Reading is no subject."""
     own = [found.spans for facet, found in reading.items() if answers(field, facet)]
     return {
@@ -66,7 +66,7 @@ def _without_asides(field: str, reading: Reading) -> Reading:
     }
 
 
-def _has_answer(field: str, reading: Reading) -> bool:
+def _has_answer(field: str, reading: TextReading) -> bool:
     return any(answers(field, facet) and found.value != (OTHER,) for facet, found in reading.items())
 
 
@@ -88,9 +88,9 @@ def _parts(entries: Entries, field: str, value: str) -> list[str]:
     return parts
 
 
-def _united(readings: list[Reading]) -> Reading:
+def _united(readings: list[TextReading]) -> TextReading:
     """All the grades, stages and subjects of a field's parts, and the first of anything else."""
-    united: Reading = {}
+    united: TextReading = {}
     for reading in readings:
         for facet, found in reading.items():
             if (first := united.setdefault(facet, found)) is not found and facet in _SEVERAL:
@@ -108,9 +108,9 @@ def breadcrumb_steps(breadcrumb: str) -> list[str]:
     return [step for step in map(str.strip, _STEPS.split(breadcrumb[:MAX_FIELD])[:MAX_PARTS]) if step]
 
 
-def deepest(steps: list[Reading]) -> Reading:
+def deepest(steps: list[TextReading]) -> TextReading:
     """Of a breadcrumb's steps, the deepest among those that speak most firmly."""
-    best: Reading = {}
+    best: TextReading = {}
     for reading in steps:
         for facet, found in reading.items():
             if facet not in best or found.rank >= best[facet].rank:
@@ -125,7 +125,7 @@ def keyword_parts(keywords: str) -> list[str]:
     return [part for part in map(str.strip, parts[:MAX_PARTS]) if part]
 
 
-def agreed(keywords: list[Reading]) -> Reading:
+def agreed(keywords: list[TextReading]) -> TextReading:
     """What no keyword contradicts. Many sites list all their grades and subjects on every page."""
     best = deepest(keywords)
     for reading in keywords:

@@ -20,7 +20,7 @@ ALONE, SHORT, HINTS, BRANCHES, WORDS, NAMES = range(6)
 STRENGTHS = {"alone": ALONE, "short": SHORT, "hints": HINTS, "branches": BRANCHES, "words": WORDS, "names": NAMES}
 
 
-class Entry(NamedTuple):
+class DictionaryEntry(NamedTuple):
     """One line of a user's or a site's dictionary."""
 
     field: str
@@ -38,7 +38,7 @@ class Term:
     """An id, or a tuple of grades. None says that these words mean nothing for this facet."""
     strength: int = NAMES
     language: str | None = None
-    entry: Entry | None = None
+    entry: DictionaryEntry | None = None
     unaccented: bool = False
     """A Vietnamese syllable without its accents. In a text that has accents it is another word: hoa is a flower."""
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from coursecrawl.normalize.builtin import load
 from coursecrawl.normalize.user_dictionary import new_subjects
-from coursecrawl.yamlfile import Document
+from coursecrawl.yamlfile import YamlFile
 
 STAGES = ("preschool", "primary", "junior", "senior", "higher")
 
@@ -12,7 +12,7 @@ STAGES = ("preschool", "primary", "junior", "senior", "higher")
 class Names:
     """Names in one language. An id that has none there is its own name."""
 
-    def __init__(self, language: str, dictionaries: Sequence[Document] = ()) -> None:
+    def __init__(self, language: str, dictionaries: Sequence[YamlFile] = ()) -> None:
         """`dictionaries` may add or rename subjects; a later one wins."""
         self.language = language
         self._vocabulary = load("vocabulary")

@@ -8,15 +8,15 @@ from zoneinfo import ZoneInfo
 from coursecrawl.items import FACETS, Normalized, Raw
 from coursecrawl.normalize import builtin, fields, systems
 from coursecrawl.normalize.dates import is_relative_date, read_date
-from coursecrawl.normalize.evidence import Evidence, Reason, decide
+from coursecrawl.normalize.evidence import FilingEvidence, Reason, decide
 from coursecrawl.normalize.folding import matchable
 from coursecrawl.normalize.formats import read_format
-from coursecrawl.normalize.lexicon import Entry
+from coursecrawl.normalize.lexicon import DictionaryEntry
 from coursecrawl.normalize.sizes import read_size
-from coursecrawl.normalize.text_reader import MAX_TEXT, Reader, Reading
+from coursecrawl.normalize.text_reader import MAX_TEXT, TextReader, TextReading
 from coursecrawl.normalize.user_dictionary import extended, new_subjects, read_entries, user_dictionaries
 from coursecrawl.text import one_line
-from coursecrawl.yamlfile import Document
+from coursecrawl.yamlfile import YamlFile
 
 __all__ = ["Normalizer", "is_relative_date", "user_dictionaries"]
 
@@ -33,8 +33,8 @@ class Normalizer:
         language: str,
         school_system: str,
         timezone: str,
-        user: Sequence[Document] = (),
-        site: Document | None = None,
+        user: Sequence[YamlFile] = (),
+        site: YamlFile | None = None,
     ) -> None:
         self.language = language
         self.system = systems.school_system(school_system)
@@ -43,19 +43,19 @@ class Normalizer:
         self._date_order = "dmy" if day_first else "mdy" if language == "en" else "ymd"
 
         native = builtin.native_languages(language, school_system)
-        self.plain_reader = Reader(builtin.lexicon(native), self.system, native)
+        self.plain_reader = TextReader(builtin.lexicon(native), self.system, native)
         """Knows the built-in dictionaries only."""
         ranks = [list(user), [site] if site else []]
         self.new_subjects = new_subjects(ranks[0]) | new_subjects(ranks[1])
         self.entries = [entry for rank in ranks for entry in read_entries(rank, self.plain_reader, self.new_subjects)]
         """The user's entries, then the site's."""
         self.lookup = {
-            ("subject", matchable(name)): Entry("subject", name, (("subject", (id_,)),), "")
+            ("subject", matchable(name)): DictionaryEntry("subject", name, (("subject", (id_,)),), "")
             for id_, names in self.new_subjects.items()
             for name in (id_, *names.values())
         } | {(entry.field, matchable(entry.raw)): entry for entry in self.entries}
         self._ruled_fields = {field for field, _ in self.lookup}
-        self.reader = Reader(extended(self.plain_reader, self.lookup), self.system, native)
+        self.reader = TextReader(extended(self.plain_reader, self.lookup), self.system, native)
 
         # A site repeats its field values, breadcrumbs and keywords on page after page.
         self.read_field = lru_cache(_CACHED_TEXTS)(self._read_field)
@@ -64,7 +64,7 @@ class Normalizer:
         self._keywords = lru_cache(_CACHED_TEXTS)(self._read_keywords)
 
     @property
-    def used(self) -> set[Entry]:
+    def used(self) -> set[DictionaryEntry]:
         """Those of `entries` that have matched something so far. An entry is equal across normalizers."""
         return self.reader.used.intersection(self.entries)
 
@@ -87,7 +87,7 @@ class Normalizer:
 
     def explain(self, raw: Raw, listing_set: Mapping[str, str]) -> tuple[Normalized, dict[str, Reason]]:
         """Grades, stage, subjects, kind, edition and volume, with the source and the words that decided each."""
-        evidence: Evidence = []
+        evidence: FilingEvidence = []
         unknown: dict[str, list[str]] = {}
         for source, values in (("field", raw), ("set", listing_set)):
             if values.keys().isdisjoint(FACETS):
@@ -117,13 +117,13 @@ class Normalizer:
     def _read_field(self, field: str, value: str) -> fields.FieldReading:
         return fields.read_field(self.reader, self.lookup, field, value)
 
-    def _read_text(self, text: str) -> Reading:
+    def _read_text(self, text: str) -> TextReading:
         return self.reader.read(matchable(text[:MAX_TEXT]))
 
-    def _read_breadcrumb(self, breadcrumb: str) -> Reading:
+    def _read_breadcrumb(self, breadcrumb: str) -> TextReading:
         return fields.deepest([self._step(step) for step in fields.breadcrumb_steps(breadcrumb)])
 
-    def _read_keywords(self, keywords: str) -> Reading:
+    def _read_keywords(self, keywords: str) -> TextReading:
         return fields.agreed([self._step(part) for part in fields.keyword_parts(keywords)])
 
     def _is_ruled_out(self, field: str, text: str) -> bool:
@@ -138,5 +138,5 @@ def _note_unknown(result: Normalized, field: str, text: str) -> None:
         result.unknown[field] = [one_line(text[:MAX_TEXT])]
 
 
-def _own_part(field: str, reading: Reading) -> Reading:
+def _own_part(field: str, reading: TextReading) -> TextReading:
     return {facet: found for facet, found in reading.items() if facet == field or (field, facet) == ("grade", "stage")}

@@ -17,7 +17,7 @@ from coursecrawl.normalize.user_dictionary import known_values
 from coursecrawl.text import did_you_mean, shorten
 
 
-class Query(NamedTuple):
+class ParsedSearch(NamedTuple):
     grades: tuple[int, ...]
     stage: str | None
     """Only where the query names a stage and no grade."""
@@ -69,7 +69,7 @@ def _ids(meaning: Sequence[tuple[str, Any]], field: str) -> tuple[Any, ...]:
     return tuple(id_ for ids in values for id_ in ids if id_ != OTHER)
 
 
-def read_query(normalizer: Normalizer, text: str) -> Query:
+def read_query(normalizer: Normalizer, text: str) -> ParsedSearch:
     """Names become filters. A strand such as 分数 or algebra, and a hint such as 中考, stay words."""
     text = matchable(text[:MAX_TEXT])[:MAX_TEXT]
     reading = {
@@ -86,4 +86,6 @@ def read_query(normalizer: Normalizer, text: str) -> Query:
             left[start:end] = " " * (end - start)
     words = [word for word in "".join(left).split() if any(map(str.isalnum, word)) and word not in ("môn", "的", "册")]
     stage = None if result.grades else result.stage
-    return Query(result.grades, stage, result.subjects, result.kind, result.edition, result.volume, " ".join(words))
+    return ParsedSearch(
+        result.grades, stage, result.subjects, result.kind, result.edition, result.volume, " ".join(words)
+    )

@@ -23,13 +23,15 @@ _CONTEXT = ("stage", "volume", "kind", "edition")
 
 
 @dataclass(slots=True)
-class Candidate:
+class SubjectCandidate:
     rank: int
     hit: Hit
     term: Term
 
 
-def ranked(passage: Passage, found: list[tuple[Hit, Term]], mentions: list[Mention], in_field: bool) -> list[Candidate]:
+def ranked(
+    passage: Passage, found: list[tuple[Hit, Term]], mentions: list[Mention], in_field: bool
+) -> list[SubjectCandidate]:
     candidates = []
     for hit, term in found:
         if term.strength in (HINTS, BRANCHES):
@@ -37,7 +39,7 @@ def ranked(passage: Passage, found: list[tuple[Hit, Term]], mentions: list[Menti
         else:
             rank = _rank(passage, hit, term, mentions, in_field)
         if rank:
-            candidates.append(Candidate(rank - (term.value == OTHER and rank > EVERYDAY), hit, term))
+            candidates.append(SubjectCandidate(rank - (term.value == OTHER and rank > EVERYDAY), hit, term))
     return candidates
 
 
@@ -102,7 +104,7 @@ def _beside_context(passage: Passage, hit: Hit) -> bool:
     return False
 
 
-def winners(text: str, candidates: list[Candidate], in_field: bool) -> list[Candidate]:
+def winners(text: str, candidates: list[SubjectCandidate], in_field: bool) -> list[SubjectCandidate]:
     """The best-placed name with those listed beside it; else the subject that most strands point to."""
     if len(candidates) < 2:
         return candidates

@@ -12,7 +12,7 @@ from coursecrawl.normalize.grades import bare_numbers, chosen, in_range, joined
 from coursecrawl.normalize.lexicon import (
     HINTS,
     SHORT,
-    Entry,
+    DictionaryEntry,
     Hit,
     Lexicon,
     Term,
@@ -38,19 +38,19 @@ class Found:
     spans: tuple[tuple[int, int], ...] = ()
 
 
-Reading = dict[str, Found]
+TextReading = dict[str, Found]
 """By facet."""
 
 
-class Reader:
+class TextReader:
     def __init__(self, lexicon: Lexicon, system: System, native: frozenset[str]) -> None:
         self.lexicon = lexicon
         self.system = system
         self.native = native
         self._variants = load("vocabulary")["edition_variants"]
-        self.used: set[Entry] = set()
+        self.used: set[DictionaryEntry] = set()
 
-    def read(self, text: str, field: str | None = None) -> Reading:
+    def read(self, text: str, field: str | None = None) -> TextReading:
         """Read matchable text. `field` is the facet whose own field it stands in, where short forms are safe."""
         text = text[:MAX_TEXT]
         if field == "grade" and (numbers := bare_numbers(text)):
@@ -72,7 +72,7 @@ class Reader:
                     found.setdefault(term.facet, []).append((hit, term))
 
         mentions = self._mentions(passage, found.get("grade", ()), han, field == "grade")
-        reading: Reading = {}
+        reading: TextReading = {}
         if mentions:
             self._read_grades(reading, text, mentions, field == "grade")
         if "subject" in found:
@@ -98,7 +98,7 @@ class Reader:
             _read_chinese_volume(reading, text, mentions, found.get("volume", []))
         return reading
 
-    def _bare_grades(self, text: str, numbers: tuple[int, ...]) -> Reading:
+    def _bare_grades(self, text: str, numbers: tuple[int, ...]) -> TextReading:
         if self.system.name == "england":
             numbers = tuple(dict.fromkeys(max(year - 1, 0) for year in numbers))
         return {"grade": Found(numbers, text, relative=self.system.restarts)} if in_range(numbers) else {}
@@ -117,7 +117,7 @@ class Reader:
         return joined(passage.text, mentions) if len(mentions) > 1 else mentions
 
     @staticmethod
-    def _read_grades(reading: Reading, text: str, mentions: list[Mention], in_field: bool) -> None:
+    def _read_grades(reading: TextReading, text: str, mentions: list[Mention], in_field: bool) -> None:
         mention = chosen(mentions)
         if mention:
             words = text[mention.start : mention.end].strip()
@@ -150,7 +150,7 @@ def _found(value: Any, text: str, hits: list[Hit], rank: int) -> Found:
     return Found(value, words, rank, False, tuple((hit.start, hit.end) for hit in hits))
 
 
-def _read_stage(reading: Reading, passage: Passage, found: list[tuple[Hit, Term]], mentions: list[Mention]) -> None:
+def _read_stage(reading: TextReading, passage: Passage, found: list[tuple[Hit, Term]], mentions: list[Mention]) -> None:
     text = passage.text
     # At the end of a name, 大学 is a publisher or the host of a contest.
     found = [(hit, term) for hit, term in found if text[hit.start : hit.end] != "大学" or passage.opens(hit.start)]
@@ -180,7 +180,9 @@ def _read_variant(edition: Found, text: str, variants: dict[str, str]) -> None:
             return
 
 
-def _read_chinese_volume(reading: Reading, text: str, mentions: list[Mention], found: list[tuple[Hit, Term]]) -> None:
+def _read_chinese_volume(
+    reading: TextReading, text: str, mentions: list[Mention], found: list[tuple[Hit, Term]]
+) -> None:
     if found and any(term.entry for _, term in found):
         return
     named = "volume" in reading and reading["volume"].rank == NAMED

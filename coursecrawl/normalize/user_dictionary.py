@@ -17,13 +17,13 @@ from coursecrawl.normalize.lexicon import (
     HINTS,
     OTHER,
     SHORT,
-    Entry,
+    DictionaryEntry,
     Lexicon,
     Term,
 )
-from coursecrawl.normalize.text_reader import Reader
+from coursecrawl.normalize.text_reader import TextReader
 from coursecrawl.text import NOT_A_DEVICE, clean_line, did_you_mean, shorten
-from coursecrawl.yamlfile import Document, read_yaml
+from coursecrawl.yamlfile import YamlFile, read_yaml
 
 FIELDS = (*FACETS, "published", "size")
 IGNORE = "ignore"
@@ -37,12 +37,12 @@ _SUBJECT_ID = re.compile(rf"{NOT_A_DEVICE}(?!(?:index|{OTHER}|{IGNORE})$)[a-z][a
 _ID_RULE = f"An id is 2 to {MAX_ID} lower-case ASCII letters, digits or _, such as economics."
 
 
-def user_dictionaries(folder: Path) -> list[Document]:
+def user_dictionaries(folder: Path) -> list[YamlFile]:
     files = sorted(folder.iterdir()) if folder.is_dir() else []
     return [read_yaml(file) for file in files if file.suffix.lower() in (".yaml", ".yml") and file.name[0] not in ".~"]
 
 
-def _sections(document: Document) -> Iterator[tuple[str, dict[str, Any]]]:
+def _sections(document: YamlFile) -> Iterator[tuple[str, dict[str, Any]]]:
     if not isinstance(document.data or {}, dict):
         raise UserError(f"{document.place([])}: a dictionary is a mapping of fields, such as grade: {{G04: 1}}.")
     for field, section in (document.data or {}).items():
@@ -56,7 +56,7 @@ def _sections(document: Document) -> Iterator[tuple[str, dict[str, Any]]]:
         yield field, section or {}
 
 
-def new_subjects(documents: Sequence[Document]) -> dict[str, dict[str, str]]:
+def new_subjects(documents: Sequence[YamlFile]) -> dict[str, dict[str, str]]:
     """The names, by language, that dictionaries of one rank give to subjects."""
     subjects: dict[str, dict[str, str]] = {}
     places: dict[tuple[str, str], str] = {}
@@ -79,16 +79,18 @@ def new_subjects(documents: Sequence[Document]) -> dict[str, dict[str, str]]:
     return subjects
 
 
-def read_entries(documents: Sequence[Document], reader: Reader, subjects: Mapping[str, Any]) -> list[Entry]:
+def read_entries(
+    documents: Sequence[YamlFile], reader: TextReader, subjects: Mapping[str, Any]
+) -> list[DictionaryEntry]:
     """The entries of dictionaries of one rank, which must not contradict each other."""
     entries = []
-    first: dict[tuple[str, str], Entry] = {}
+    first: dict[tuple[str, str], DictionaryEntry] = {}
     for document in documents:
         for field, section in _sections(document):
             for raw, value in section.items() if field != NEW_SUBJECTS else ():
                 place = document.place([field, raw])
                 try:
-                    entry = Entry(field, raw, meaning_of(field, value, reader, subjects), place)
+                    entry = DictionaryEntry(field, raw, meaning_of(field, value, reader, subjects), place)
                 except UserError as error:
                     raise UserError(f"{place}: {error}") from None
                 other = first.setdefault((field, matchable(raw)), entry)
@@ -98,7 +100,7 @@ def read_entries(documents: Sequence[Document], reader: Reader, subjects: Mappin
     return entries
 
 
-def meaning_of(field: str, value: Any, reader: Reader, subjects: Mapping[str, Any]) -> Meaning:
+def meaning_of(field: str, value: Any, reader: TextReader, subjects: Mapping[str, Any]) -> Meaning:
     """What the right-hand side of an entry stands for."""
     values = value if isinstance(value, list) else [value]
     if not values or not all(isinstance(one, str) and one.strip() for one in values):
@@ -117,7 +119,7 @@ def meaning_of(field: str, value: Any, reader: Reader, subjects: Mapping[str, An
     return ((field, _single(field, clean_line(values[0]), reader)),)
 
 
-def _level(field: str, values: list[str], reader: Reader) -> Meaning:
+def _level(field: str, values: list[str], reader: TextReader) -> Meaning:
     grades: set[int] = set()
     stages: set[str] = set()
     for value in values:
@@ -137,7 +139,7 @@ def _level(field: str, values: list[str], reader: Reader) -> Meaning:
     return tuple(pair for pair in meaning if pair[1])
 
 
-def _subject(value: str, reader: Reader, subjects: Mapping[str, Mapping[str, str]]) -> tuple[str, ...]:
+def _subject(value: str, reader: TextReader, subjects: Mapping[str, Mapping[str, str]]) -> tuple[str, ...]:
     built_in, key = load("vocabulary")["subject"], matchable(value)
     for id_, names in subjects.items():
         if key in map(matchable, [id_, *names.values()]):
@@ -160,7 +162,7 @@ def _subject(value: str, reader: Reader, subjects: Mapping[str, Mapping[str, str
     return (value,)
 
 
-def _single(field: str, value: str, reader: Reader) -> str:
+def _single(field: str, value: str, reader: TextReader) -> str:
     key = matchable(value)
     found = reader.read(key, field).get(field)
     if found and (field == "kind" or found.words == key):
@@ -180,7 +182,7 @@ def known_values(field: str, added: Sequence[str] | Mapping[str, Any] = ()) -> s
     return f"The known ones are {', '.join(dict.fromkeys([*load('vocabulary')[field], *added]))}."
 
 
-def extended(reader: Reader, entries: Mapping[tuple[str, str], Entry]) -> Lexicon:
+def extended(reader: TextReader, entries: Mapping[tuple[str, str], DictionaryEntry]) -> Lexicon:
     """The reader's lexicon with those entries that are distinctive enough to count inside a title."""
     terms: dict[str, tuple[Term, ...]] = {}
     for (field, key), entry in entries.items():

@@ -7,14 +7,14 @@ from feedgen.entry import FeedEntry
 from feedgen.feed import FeedGenerator
 from lxml import etree
 
-from coursecrawl.publish.entries import Entry
+from coursecrawl.publish.entries import WordedResource
 from coursecrawl.publish.rendering import render_part
 from coursecrawl.publish.rss import Channel, media_content
 from coursecrawl.publish.sanitize import inert
 from coursecrawl.times import moment
 
 
-def atom_item(entry: Entry, guid: str) -> bytes:
+def atom_item(entry: WordedResource, guid: str) -> bytes:
     item = FeedEntry()
     item.id(f"urn:coursecrawl:{guid}")
     item.title(inert(entry.full_title))
@@ -55,7 +55,7 @@ def json_feed(channel: Channel, items: Iterable[bytes]) -> bytes:
     return orjson.dumps(head | links | {"items": [orjson.Fragment(item) for item in items]})
 
 
-def json_item(entry: Entry, guid: str) -> bytes:
+def json_item(entry: WordedResource, guid: str) -> bytes:
     file = entry.enclosure
     item = {
         "id": guid,

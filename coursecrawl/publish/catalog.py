@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from coursecrawl.normalize.names import STAGES
 from coursecrawl.publish.feeds import ALL, Feed
-from coursecrawl.publish.selection import Survey
+from coursecrawl.publish.selection import FeedSurvey
 from coursecrawl.publish.wording import Wording, Wordings
 from coursecrawl.text import clean_line
 
@@ -37,7 +37,7 @@ class Overview:
 
 class Catalog:
     def __init__(
-        self, survey: Survey, wordings: Wordings, ever_published: Iterable[str], saved: Mapping[Feed, str]
+        self, survey: FeedSurvey, wordings: Wordings, ever_published: Iterable[str], saved: Mapping[Feed, str]
     ) -> None:
         """`saved` are the saved queries' feeds, with their titles."""
         self.survey = survey

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import DEFAULT_BASE_URL, Home
-from coursecrawl.publish.entries import Entry, load_entries
+from coursecrawl.publish.entries import WordedResource, load_entries
 from coursecrawl.publish.feeds import Feed
 from coursecrawl.publish.folder import Output
 from coursecrawl.publish.rendering import links_from, render_page
@@ -46,7 +46,7 @@ class Filler:
             for block in blocks
         ]
 
-    def entries(self, page: ClassPage, picks: list[Pick]) -> list[Entry]:
+    def entries(self, page: ClassPage, picks: list[Pick]) -> list[WordedResource]:
         reader = self._wordings.in_language(page.language, LOCALES[page.language].school_system)
         ids = dict.fromkeys(pick[0] for pick in picks)
         found = dict(load_entries(ids, self._sites, self._wordings, reader))

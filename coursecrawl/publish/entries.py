@@ -45,7 +45,7 @@ class Enclosure(NamedTuple):
 
 
 @dataclass(slots=True)
-class Entry:
+class WordedResource:
     """Plain text, without control characters; every address is http(s)."""
 
     uid: str
@@ -78,7 +78,7 @@ class Entry:
 
 def load_entries(
     ids: Iterable[int], sites: Mapping[int, Site], wordings: Wordings, reader: Wording | None = None
-) -> Iterator[tuple[int, Entry]]:
+) -> Iterator[tuple[int, WordedResource]]:
     """Each resource's id and entry, in no set order; worded for `reader`, or else as its site is."""
     rows = [dict(zip(_COLUMNS, values, strict=True)) for values in select_in(f"{_SELECT} WHERE id IN ({{}})", ids)]
     copies = defaultdict(list)
@@ -96,7 +96,7 @@ def load_entries(
         yield row["id"], entry
 
 
-def _entry(row: dict[str, Any], site: Site, wording: Wording) -> Entry:
+def _entry(row: dict[str, Any], site: Site, wording: Wording) -> WordedResource:
     raw = orjson.loads(row["raw"])
     grades, subjects = Resource.grades.python_value(row["grades"]), Resource.subjects.python_value(row["subjects"])
     classes = Classes(grades, row["stage"], subjects, row["kind"], row["edition"], row["volume"])
@@ -112,7 +112,7 @@ def _entry(row: dict[str, Any], site: Site, wording: Wording) -> Entry:
     size = row["size"] and wording.size(row["size"])
     facts = [site_title, author, (row["published"] or "")[:10], clean_line(row["format"] or "").upper(), size]
     urls = list(filter(None, map(web_link, raw.get("downloads", ()))))
-    return Entry(
+    return WordedResource(
         uid=row["uid"],
         shared_uid=row["uid"],
         reposts=[],

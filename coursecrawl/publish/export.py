@@ -18,7 +18,7 @@ from coursecrawl.store.query import Query
 from coursecrawl.text import clean_line, shorten
 from coursecrawl.times import moment
 
-Record = dict[str, Any]
+ExportRecord = dict[str, Any]
 
 KEYS = (
     *("id", "site", "url", "title", "description", "grades", "stage", "subjects", "kind", "edition", "volume"),
@@ -35,20 +35,20 @@ _EXCEL_CELL_LIMIT = 32_000
 _FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[-=+@－＝＋＠])')
 
 
-def records(query: Query, everything: bool = False) -> Iterator[Record]:
+def records(query: Query, everything: bool = False) -> Iterator[ExportRecord]:
     """The matching resources in the order in which they were found. `everything` adds those kept out of sight."""
     despite = ~Withheld(0) if everything else Withheld.UNJUDGED | Withheld.REPOST
     return _records(_rows_by_id(query.select(*_FIELDS, despite=despite)))
 
 
-def records_of(ids: Sequence[int]) -> Iterator[Record]:
+def records_of(ids: Sequence[int]) -> Iterator[ExportRecord]:
     """The resources that have these ids, in this order."""
     for batch in chunked(ids, _ROWS_PER_QUERY):
         rows = {row[0]: row for row in database.execute(Resource.select(*_FIELDS).where(Resource.id.in_(batch)))}
         yield from _records(rows[id_] for id_ in batch)
 
 
-def _records(rows: Iterable[tuple[Any, ...]]) -> Iterator[Record]:
+def _records(rows: Iterable[tuple[Any, ...]]) -> Iterator[ExportRecord]:
     grades, subjects = cache(Resource.grades.python_value), cache(Resource.subjects.python_value)
     with reading():
         sites = {site.id: (site.name, ZoneInfo(site.timezone)) for site in Site.select()}
@@ -72,12 +72,12 @@ def _records(rows: Iterable[tuple[Any, ...]]) -> Iterator[Record]:
             yield {key: row[key] for key in KEYS}
 
 
-def write_jsonl(found: Iterable[Record], stream: IO[bytes]) -> None:
+def write_jsonl(found: Iterable[ExportRecord], stream: IO[bytes]) -> None:
     for record in found:
         stream.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
 
 
-def write_csv(found: Iterable[Record], stream: IO[bytes]) -> None:
+def write_csv(found: Iterable[ExportRecord], stream: IO[bytes]) -> None:
     # Without the byte order mark, Excel reads the file in the machine's legacy code page.
     stream.write("\ufeff".encode())
     text = TextIOWrapper(stream, encoding="utf-8", newline="")

@@ -35,13 +35,13 @@ class Output(NamedTuple):
     render: Callable[[], bytes]
 
 
-class Record(NamedTuple):
+class FileRecord(NamedTuple):
     signature: str
     digests: list[str]
     """What the file may hold: one SHA-256, or more after an interrupted publish."""
 
 
-_UNRECORDED = Record("", [NO_FILE])
+_UNRECORDED = FileRecord("", [NO_FILE])
 
 
 class PublicFolder:
@@ -52,7 +52,7 @@ class PublicFolder:
         self.name = _folder_name(home)
         rows = PublishedFile.select(PublishedFile.path, PublishedFile.signature, PublishedFile.sha256)
         self.records = {
-            path: Record(signature, digests.split())
+            path: FileRecord(signature, digests.split())
             for path, signature, digests in rows.where(PublishedFile.folder == self.name).tuples()
         }
 
@@ -79,7 +79,7 @@ class PublicFolder:
     def remove_others(self, prefix: str, kept: set[str]) -> None:
         """Remove the files under `prefix` that were published and are not among `kept`."""
         for path in [path for path in self.records if path.startswith(prefix) and path not in kept]:
-            self._record({path: Record("", sorted({NO_FILE, *self.records[path].digests}))})
+            self._record({path: FileRecord("", sorted({NO_FILE, *self.records[path].digests}))})
             (self.root / path).unlink(missing_ok=True)
             with suppress(OSError):  # it still holds other files
                 (self.root / path).parent.rmdir()
@@ -95,13 +95,13 @@ class PublicFolder:
         for path, signature, render in outputs:
             content = render()
             digest = sha256(content).hexdigest()
-            finished[path] = Record(signature, [digest])
+            finished[path] = FileRecord(signature, [digest])
             present = self.digest(path)
             if digest != present:
                 if path in self.records and present not in (NO_FILE, *self.records[path].digests):
                     self.overwritten.append(path)
                 contents[path] = content
-                meanwhile[path] = Record("", sorted({digest, *self.records.get(path, _UNRECORDED).digests}))
+                meanwhile[path] = FileRecord("", sorted({digest, *self.records.get(path, _UNRECORDED).digests}))
         self._record(meanwhile)
         for path, content in contents.items():
             # The unfinished file stays inside public/, which may be a link to another disk.
@@ -109,7 +109,7 @@ class PublicFolder:
         self._record(finished)
         return len(contents)
 
-    def _record(self, records: dict[str, Record]) -> None:
+    def _record(self, records: dict[str, FileRecord]) -> None:
         rows = [
             {"folder": self.name, "path": path, "signature": record.signature, "sha256": " ".join(record.digests)}
             for path, record in records.items()

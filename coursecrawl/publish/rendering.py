@@ -14,7 +14,7 @@ from coursecrawl import __version__
 from coursecrawl.i18n import translator
 
 if TYPE_CHECKING:
-    from coursecrawl.publish.entries import Entry
+    from coursecrawl.publish.entries import WordedResource
 
 
 @cache
@@ -36,7 +36,7 @@ def render_page(template: str, language: str, link: Callable[[str], str], **cont
     return environment().get_template(template).render(language=language, link=link, **helpers, **context).encode()
 
 
-def render_part(macro: str, entry: "Entry") -> Markup:
+def render_part(macro: str, entry: "WordedResource") -> Markup:
     """One of resource.html's views of a resource, in the resource's own language."""
     part: Markup = getattr(_resource_macros(), macro)(entry, translator(entry.language).gettext)
     return part

@@ -8,7 +8,7 @@ from feedgen.entry import FeedEntry
 from feedgen.feed import FeedGenerator
 from lxml import etree
 
-from coursecrawl.publish.entries import Entry
+from coursecrawl.publish.entries import WordedResource
 from coursecrawl.publish.rendering import render_part
 from coursecrawl.publish.sanitize import inert
 from coursecrawl.publish.video import Video
@@ -28,7 +28,7 @@ class Channel:
     updated: datetime | None
 
 
-def rss_item(entry: Entry, source_feed_url: str, guid: str) -> bytes:
+def rss_item(entry: WordedResource, source_feed_url: str, guid: str) -> bytes:
     item = FeedEntry()
     item.title(inert(entry.full_title))
     item.guid(guid, permalink=False)

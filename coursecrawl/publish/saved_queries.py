@@ -11,7 +11,7 @@ from coursecrawl.home import Home
 from coursecrawl.rules.schedules import interval_seconds
 from coursecrawl.store.query import COLUMNS, Query
 from coursecrawl.text import NOT_A_DEVICE, clean_line, did_you_mean, shorten
-from coursecrawl.yamlfile import Document, Location, read_yaml
+from coursecrawl.yamlfile import Location, YamlFile, read_yaml
 
 FILE_NAME = "saved_queries.yaml"
 DAY = 24 * 3600
@@ -47,7 +47,7 @@ def read_saved(home: Home) -> SavedFile:
         return SavedFile()
     saved = SavedFile(modified=int(path.stat().st_mtime))
     with _noting(saved.problems):
-        reader = _Reader(home, read_yaml(path))
+        reader = _SavedQueryReader(home, read_yaml(path))
         for name, keys in reader.mapping(reader.document.data or {}, (), "a name for each query").items():
             with _noting(saved.problems):
                 if any(name.casefold() == other.name.casefold() for other in saved.queries):
@@ -65,11 +65,11 @@ def _noting(problems: list[str]) -> Iterator[None]:
 
 
 @dataclass
-class _Reader:
+class _SavedQueryReader:
     """Its messages never repeat a key or address, since a misplaced address would show its password."""
 
     home: Home
-    document: Document
+    document: YamlFile
 
     def saved_query(self, name: str, keys: Any) -> SavedQuery:
         if not _NAME.fullmatch(name):

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from coursecrawl.publish.entries import Entry
+from coursecrawl.publish.entries import WordedResource
 from coursecrawl.store.models import Resource
 
 
-def learning_resource(entry: Entry, resource: Resource) -> dict[str, Any]:
+def learning_resource(entry: WordedResource, resource: Resource) -> dict[str, Any]:
     def tagged(*fields: str) -> list[str]:
         return [tag.name for tag in entry.tags if tag.field in fields]
 

@@ -33,7 +33,7 @@ def select_feed(query: Query, now: int) -> list[Pick]:
 
 
 @dataclass
-class Survey:
+class FeedSurvey:
     """What select_feed would give for every feed that has resources, and how many resources each has in all."""
 
     sites: dict[int, Site]
@@ -41,11 +41,11 @@ class Survey:
     totals: Counter[Feed] = field(default_factory=Counter)
 
 
-def survey_feeds(now: int) -> Survey:
+def survey_feeds(now: int) -> FeedSurvey:
     """Choose for all feeds in one pass. A query each would read the whole index for every small feed."""
     listed = Query().select(*_PICK, *_CLASS, despite=Withheld.REPOST)
     with reading():
-        survey = Survey({site.id: site for site in Site.select().order_by(Site.name)})
+        survey = FeedSurvey({site.id: site for site in Site.select().order_by(Site.name)})
         news, _ = _deal(_news(listed, now), MOST_NEWS, survey.sites)
         recent, survey.totals = _deal(_recent(listed), FILLED_TO, survey.sites)
     survey.picks = {feed: _fill(news.get(feed, []), picks) for feed, picks in recent.items()}

@@ -13,7 +13,7 @@ from coursecrawl.normalize.user_dictionary import NEW_SUBJECTS
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.models import Site
 from coursecrawl.text import clean_line
-from coursecrawl.yamlfile import Document
+from coursecrawl.yamlfile import YamlFile
 
 
 class Classes(NamedTuple):
@@ -31,7 +31,7 @@ class Tag(NamedTuple):
 
 
 class Wording:
-    def __init__(self, language: str, school_system: str, dictionaries: Sequence[Document], of_sites: Document) -> None:
+    def __init__(self, language: str, school_system: str, dictionaries: Sequence[YamlFile], of_sites: YamlFile) -> None:
         self.language = language
         self.key = (language, school_system)
         self.names = Names(language, [of_sites, *dictionaries])
@@ -108,7 +108,7 @@ class Wordings:
         self.dictionaries = user_dictionaries(home.dictionaries)
         added = Site.select(Site.subject_names).order_by(Site.name).scalars()
         self.subjects_of_sites = {subject: names for subjects in added for subject, names in subjects.items()}
-        of_sites = Document("the sites' rules", "", {NEW_SUBJECTS: self.subjects_of_sites})
+        of_sites = YamlFile("the sites' rules", "", {NEW_SUBJECTS: self.subjects_of_sites})
         self._wording = cache(lambda language, system: Wording(language, system, self.dictionaries, of_sites))
 
     def of(self, site: Site) -> Wording:

@@ -21,7 +21,7 @@ from coursecrawl.sites.snapshots import renew_snapshot
 from coursecrawl.store.locks import exclusive
 from coursecrawl.store.models import Site
 from coursecrawl.text import clean_line
-from coursecrawl.yamlfile import Document
+from coursecrawl.yamlfile import YamlFile
 
 ALL_SITES = "all"
 DECISIONS_FILE = "decisions.yaml"
@@ -67,7 +67,7 @@ def decide(home: Home, site_name: str, name: str, raw: str, value: str) -> Decid
     return decided
 
 
-def _for_one_site(home: Home, source: str, name: str, raw: str, value: str) -> tuple[Document, Decision]:
+def _for_one_site(home: Home, source: str, name: str, raw: str, value: str) -> tuple[YamlFile, Decision]:
     rule_file = load_rule(source, home)
     decision = read_decision(SiteNormalizer(rule_file, home), name, value)
     document = with_entry(rule_file.document, ("dictionary", name), raw, decision.value)
@@ -76,8 +76,8 @@ def _for_one_site(home: Home, source: str, name: str, raw: str, value: str) -> t
     return document, decision
 
 
-def _for_all_sites(home: Home, name: str, raw: str, value: str) -> tuple[Document, Decision]:
-    def normalizer(documents: list[Document]) -> Normalizer:
+def _for_all_sites(home: Home, name: str, raw: str, value: str) -> tuple[YamlFile, Decision]:
+    def normalizer(documents: list[YamlFile]) -> Normalizer:
         return Normalizer("zh", LOCALES["zh"].school_system, "UTC", documents)
 
     documents = {document.name: document for document in user_dictionaries(home.dictionaries)}
@@ -85,6 +85,6 @@ def _for_all_sites(home: Home, name: str, raw: str, value: str) -> tuple[Documen
     decision = read_decision(before, name, value)
     earlier = before.lookup.get((name, matchable(raw)))
     file = earlier.place.rpartition(":")[0] if earlier and earlier.place else str(home.dictionaries / DECISIONS_FILE)
-    documents[file] = with_entry(documents.get(file) or Document(file, _HEADER), (name,), raw, decision.value)
+    documents[file] = with_entry(documents.get(file) or YamlFile(file, _HEADER), (name,), raw, decision.value)
     normalizer(list(documents.values()))
     return documents[file], decision

@@ -9,7 +9,7 @@ from peewee import Case, fn
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.normalize.decisions import suggest
-from coursecrawl.normalize.lexicon import Entry
+from coursecrawl.normalize.lexicon import DictionaryEntry
 from coursecrawl.sites.dictionary_use import is_up_to_date, remembered_use
 from coursecrawl.sites.normalizer import SiteNormalizer
 from coursecrawl.sites.registry import normalizer_for_site
@@ -47,7 +47,7 @@ class Findings:
     more_unknown: int = 0
     """Rarer values that were left out."""
     coverage: list[Coverage] = field(default_factory=list)
-    unused: list[Entry] = field(default_factory=list)
+    unused: list[DictionaryEntry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -104,8 +104,8 @@ def _coverage(sites: dict[int, Site]) -> list[Coverage]:
 
 
 def _find_unused(readers: list[tuple[Site, SiteNormalizer]], findings: Findings) -> None:
-    entries: dict[Entry, None] = {}
-    used: set[Entry] = set()
+    entries: dict[DictionaryEntry, None] = {}
+    used: set[DictionaryEntry] = set()
     for site, normalizer in readers:
         entries |= dict.fromkeys(normalizer.entries)
         if is_up_to_date(site, normalizer):

@@ -9,10 +9,10 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from coursecrawl.errors import UserError
 from coursecrawl.normalize.folding import matchable
-from coursecrawl.yamlfile import Document, parse_yaml
+from coursecrawl.yamlfile import YamlFile, parse_yaml
 
 
-def with_entry(document: Document, path: Sequence[str], raw: str, value: str | list[str]) -> Document:
+def with_entry(document: YamlFile, path: Sequence[str], raw: str, value: str | list[str]) -> YamlFile:
     """The document with `raw: value` in the mapping at `path`, in place of any entry for the same text."""
     yaml = YAML()
     yaml.preserve_quotes, yaml.width = True, 4096

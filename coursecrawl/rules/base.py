@@ -17,7 +17,7 @@ class Mistake(ValueError):
         self.key = key
 
 
-class Part(BaseModel):
+class RulePart(BaseModel):
     # Keys are described in Field(): use_attribute_docstrings would parse this package's source at every start.
     model_config = ConfigDict(extra="forbid", defer_build=True)
 

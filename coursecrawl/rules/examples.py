@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from coursecrawl.rules.base import Part, Text
+from coursecrawl.rules.base import RulePart, Text
 
 
-class Example(Part):
+class Example(RulePart):
     page: str = Field(description="A URL, or a saved file.")
     values: dict[str, Text | list[Text]] = Field(default_factory=dict)

@@ -9,7 +9,7 @@ from lxml import etree
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema, model_validator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from coursecrawl.rules.base import Mistake, OneOrMore, Part, Text
+from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text
 from coursecrawl.rules.patterns import Pattern
 
 KNOWN_FIELDS = (
@@ -71,10 +71,10 @@ Css = Annotated[str, AfterValidator(_valid_css)]
 XPath = Annotated[str, AfterValidator(_valid_xpath)]
 
 
-class Finder(Part):
+class Finder(RulePart):
     """One way to find a value. Keys narrow it down in the order in which they are listed here."""
 
-    via: OneOrMore["Link"] = Field(
+    via: OneOrMore["LinkFinder"] = Field(
         [],
         description="Links to follow in turn to the page that has the value: each its text, or any finder.",
     )
@@ -130,7 +130,7 @@ class Finder(Part):
         return self
 
 
-class Link(Finder):
+class LinkFinder(Finder):
     """A finder for a link, whose short form is the link's text."""
 
     @classmethod

@@ -12,10 +12,10 @@ from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.rules.base import Mistake
 from coursecrawl.rules.finding import available_presets, find_rule, site_name
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 from coursecrawl.rules.presets import with_presets
 from coursecrawl.text import NOT_A_DEVICE
-from coursecrawl.yamlfile import Document, Location, read_yaml
+from coursecrawl.yamlfile import Location, YamlFile, read_yaml
 
 # It becomes a file's name, on Windows too.
 _SITE_NAME = re.compile(rf"(?i){NOT_A_DEVICE}\w[\w. ()-]{{0,79}}")
@@ -34,10 +34,10 @@ _EXPECTED = {
 @dataclass(frozen=True)
 class RuleFile:
     site: str
-    rule: Rule
-    document: Document
+    rule: SiteRule
+    document: YamlFile
     """The file itself, without what it inherits."""
-    dictionary: Document
+    dictionary: YamlFile
 
     @property
     def title(self) -> str:
@@ -50,13 +50,13 @@ def load_rule(site: str, home: Home) -> RuleFile:
     return validate_rule(site_name(file), read_yaml(file), home)
 
 
-def validate_rule(site: str, document: Document, home: Home) -> RuleFile:
+def validate_rule(site: str, document: YamlFile, home: Home) -> RuleFile:
     check_site_name(site)
     whole = with_presets(document, available_presets(home))
     if comments := list(dict.fromkeys(_ids_taken_for_comments(document))):
         raise UserError("\n".join(comments))
     try:
-        return RuleFile(site, Rule.model_validate(whole.data), document, whole.section("dictionary"))
+        return RuleFile(site, SiteRule.model_validate(whole.data), document, whole.section("dictionary"))
     except ValidationError as invalid:
         raise UserError("\n".join(dict.fromkeys(_explain(error, whole) for error in invalid.errors()))) from None
 
@@ -66,7 +66,7 @@ def check_site_name(site: str) -> None:
         raise UserError(f"{site!r} cannot name a site. Use up to 80 letters, digits, dashes and dots.")
 
 
-def _ids_taken_for_comments(document: Document) -> Iterator[str]:
+def _ids_taken_for_comments(document: YamlFile) -> Iterator[str]:
     lines = document.text.splitlines()
     for location, number in document.lines.items():
         if not _HOLD_SELECTORS.intersection(location[:-1]) or number > len(lines):
@@ -87,7 +87,7 @@ def _value_at(data: Any, location: Location) -> Any:
     return data
 
 
-def _explain(error: ErrorDetails, document: Document) -> str:
+def _explain(error: ErrorDetails, document: YamlFile) -> str:
     cause = error.get("ctx", {}).get("error")
     location = _as_written(document.data, (*error["loc"], cause.key) if isinstance(cause, Mistake) else error["loc"])
     message = (

@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from coursecrawl.rules.base import Mistake, Part, Text
+from coursecrawl.rules.base import Mistake, RulePart, Text
 from coursecrawl.rules.fields import Finder
 from coursecrawl.rules.sources import WebAddress
 
@@ -19,7 +19,7 @@ def variables_in(text: str) -> list[str]:
     return [braced or bare for braced, bare in VARIABLE.findall(text)]
 
 
-class Login(Part):
+class Login(RulePart):
     """Values may name secrets as $COURSECRAWL_SECRET_NAME."""
 
     url: WebAddress | None = Field(None, description="The page with the login form.")

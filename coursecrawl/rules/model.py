@@ -9,9 +9,9 @@ from ada_url import URL
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from w3lib.encoding import resolve_encoding
 
-from coursecrawl.rules.base import Mistake, OneOrMore, Part, Text
+from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text
 from coursecrawl.rules.examples import Example
-from coursecrawl.rules.fields import Css, Fields, Link
+from coursecrawl.rules.fields import Css, Fields, LinkFinder
 from coursecrawl.rules.locales import LOCALES, Language, SchoolSystem
 from coursecrawl.rules.login import Login
 from coursecrawl.rules.patterns import Pattern
@@ -62,7 +62,7 @@ def _none_if_false(value: Any) -> Any:
 Host = Annotated[str, AfterValidator(_host)]
 
 
-class Links(Part):
+class Links(RulePart):
     """Regexes, searched in each link's absolute URL. The first to match wins: deny, item, follow, older."""
 
     deny: OneOrMore[Pattern] = Field([], description="Never fetched.")
@@ -73,7 +73,7 @@ class Links(Part):
     )
 
 
-class Crawl(Part):
+class Crawl(RulePart):
     delay: float | None = Field(
         None, ge=0, le=3600, description="Seconds between requests; 1 by default. robots.txt can only lengthen it."
     )
@@ -86,7 +86,7 @@ class Crawl(Part):
     order: Annotated[Literal["breadth", "depth", "best"], BeforeValidator(_lower)] = "breadth"
 
 
-class _Switch(Part):
+class _Switch(RulePart):
     """A part that `true` turns on with its defaults."""
 
     @classmethod
@@ -114,7 +114,7 @@ class Attachments(_Switch):
     max_megabytes: float = Field(50, gt=0, le=2000)
 
 
-class Topic(Part):
+class Topic(RulePart):
     """Keep only what is about one theme."""
 
     lexicon: str = Field(description="The name of a file in the home's topics/.")
@@ -129,7 +129,7 @@ class Topic(Part):
         return {"type": "string"}
 
 
-class Rule(Part):
+class SiteRule(RulePart):
     """A coursecrawl site rule."""
 
     extends: str | None = Field(None, description="A preset, such as dedecms, that gives what this rule leaves out.")
@@ -153,7 +153,7 @@ class Rule(Part):
     links: Links = Field(default_factory=lambda: Links.model_validate({}))
     paging: Paging = Field(default_factory=lambda: Paging.model_validate({}))
     rows: Rows | None = None
-    continues: Link | None = Field(
+    continues: LinkFinder | None = Field(
         None, description="On a resource's page, the link to its next part: its text, or any finder."
     )
     fields: Fields = Field(

@@ -7,13 +7,13 @@ from typing import Any
 
 from coursecrawl.errors import UserError
 from coursecrawl.text import did_you_mean
-from coursecrawl.yamlfile import Document, Location, read_yaml
+from coursecrawl.yamlfile import Location, YamlFile, read_yaml
 
 # Mappings that are merged key by key. Anything else in the rule replaces the preset's.
 _MERGED = re.compile(r"|links|fields|crawl|paging|dictionary(\.\w+)?|rows(\.fields)?")
 
 
-def with_presets(document: Document, presets: Mapping[str, Traversable], chain: tuple[str, ...] = ()) -> Document:
+def with_presets(document: YamlFile, presets: Mapping[str, Traversable], chain: tuple[str, ...] = ()) -> YamlFile:
     """The rule with all that it inherits. Each value still knows its own file and line."""
     if not isinstance(document.data, dict):
         raise UserError(f"{document.name}:1: a rule is a set of keys. Start with start_urls: and links:")
@@ -27,12 +27,12 @@ def with_presets(document: Document, presets: Mapping[str, Traversable], chain: 
     if name in chain:
         raise UserError(f"{document.place([key])}: the preset {name} extends itself.")
     preset = with_presets(read_yaml(presets[name]), presets, (*chain, name))
-    merged = Document(document.name, document.text, None, dict(document.lines))
+    merged = YamlFile(document.name, document.text, None, dict(document.lines))
     merged.data = _merge(preset.data, document.data, (), (), preset, merged)
     return merged
 
 
-def _merge(below: Any, above: Any, source: Location, target: Location, preset: Document, merged: Document) -> Any:
+def _merge(below: Any, above: Any, source: Location, target: Location, preset: YamlFile, merged: YamlFile) -> Any:
     if not (
         isinstance(below, dict) and isinstance(above, dict) and _MERGED.fullmatch(".".join(map(str, target)).lower())
     ):

@@ -12,8 +12,8 @@ from ada_url import URL
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from coursecrawl.items import FACETS
-from coursecrawl.rules.base import Mistake, OneOrMore, Part, Text, as_list
-from coursecrawl.rules.fields import Fields, Finder, Link
+from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text, as_list
+from coursecrawl.rules.fields import Fields, Finder, LinkFinder
 from coursecrawl.text import did_you_mean
 
 MAX_STARTS = 10_000
@@ -66,7 +66,7 @@ def _fill_text(template: str, values: Mapping[str, str]) -> str:
     return _PLACEHOLDER.sub(lambda match: values[match[1]], template)
 
 
-class Start(Part):
+class Start(RulePart):
     url: WebAddress = Field(description="May hold {page}, {cursor} and the names under `values`.")
     values: dict[str, OneOrMore[Text]] = Field(
         default_factory=dict, description="The start URL stands for one listing for each combination of these."
@@ -122,10 +122,10 @@ class Start(Part):
         )
 
 
-class Paging(Part):
+class Paging(RulePart):
     """How a listing goes on, where no `links.older` pattern says so."""
 
-    next: Link | None = Field(None, description="The link to the next page: its text, or any finder.")
+    next: LinkFinder | None = Field(None, description="The link to the next page: its text, or any finder.")
     url: str | None = Field(
         None,
         description="The address of later pages, whole or relative, with {page} or {cursor}, if not the start URL's.",
@@ -145,7 +145,7 @@ class Paging(Part):
         return self
 
 
-class Rows(Part):
+class Rows(RulePart):
     """The rows of a listing, or the records of a JSON or XML document, each a resource."""
 
     each: Finder = Field(description="Finds the rows.")

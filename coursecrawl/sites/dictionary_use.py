@@ -3,7 +3,7 @@
 import hashlib
 from typing import Any
 
-from coursecrawl.normalize.lexicon import Entry
+from coursecrawl.normalize.lexicon import DictionaryEntry
 from coursecrawl.normalize.normalizer import Normalizer
 from coursecrawl.store.models import Site
 
@@ -27,12 +27,12 @@ def is_up_to_date(site: Site, normalizer: Normalizer) -> bool:
     return site.dictionary_use is not None and bool(site.dictionary_use["entries"] == _digest(normalizer))
 
 
-def remembered_use(site: Site, normalizer: Normalizer) -> set[Entry]:
+def remembered_use(site: Site, normalizer: Normalizer) -> set[DictionaryEntry]:
     used = set(site.dictionary_use["used"])
     return {entry for entry in normalizer.entries if _name(entry) in used}
 
 
-def _name(entry: Entry) -> str:
+def _name(entry: DictionaryEntry) -> str:
     return f"{entry.field} {entry.raw}"
 
 

@@ -7,10 +7,10 @@ from peewee import Model, __exception_wrapper__, chunked
 
 from coursecrawl.store.models import database
 
-Row = Mapping[str, Any]
+TableRow = Mapping[str, Any]
 
 
-def insert_rows(model: type[Model], rows: Sequence[Row], replacing: Sequence[str] = ()) -> None:
+def insert_rows(model: type[Model], rows: Sequence[TableRow], replacing: Sequence[str] = ()) -> None:
     """Insert rows that all have the same fields. A row whose `replacing` fields exist already overwrites that one."""
     if not rows:
         return
@@ -33,7 +33,7 @@ def _insert_sql(table: str, columns: Sequence[str]) -> str:
     return f'INSERT INTO "{table}" ({", ".join(columns)}) VALUES ({", ".join([database.param] * len(columns))})'
 
 
-def update_rows(model: type[Model], rows: Sequence[Row]) -> None:
+def update_rows(model: type[Model], rows: Sequence[TableRow]) -> None:
     """Update rows that all have the same fields, `id` among them."""
     if not rows:
         return
@@ -53,7 +53,7 @@ def _columns(model: type[Model], names: Iterable[str]) -> list[str]:
     return [f'"{model._meta.fields[name].column_name}"' for name in names]
 
 
-def _execute(sql: str, model: type[Model], names: Sequence[str], rows: Sequence[Row]) -> None:
+def _execute(sql: str, model: type[Model], names: Sequence[str], rows: Sequence[TableRow]) -> None:
     converters = [(name, model._meta.fields[name].db_value) for name in names]
     with __exception_wrapper__:
         database.cursor().executemany(sql, [[convert(row[name]) for name, convert in converters] for row in rows])

@@ -6,7 +6,7 @@ from peewee import PostgresqlDatabase
 from psycopg.types.string import StrDumperUnknown
 
 
-class _Text(StrDumperUnknown):
+class _TextWithoutNul(StrDumperUnknown):
     def dump(self, obj: str) -> Any:
         # PostgreSQL refuses NUL, which a header or an address may hold. SUB is as invisible, and matches no name.
         return super().dump(obj.replace("\0", "\x1a"))
@@ -14,4 +14,4 @@ class _Text(StrDumperUnknown):
 
 class Postgresql(PostgresqlDatabase):
     def _initialize_connection(self, conn: Any) -> None:
-        conn.adapters.register_dumper(str, _Text)
+        conn.adapters.register_dumper(str, _TextWithoutNul)

@@ -16,7 +16,7 @@ from coursecrawl.normalize.folding import HAN
 from coursecrawl.rules.finding import rules_in
 from coursecrawl.text import NOT_A_DEVICE, clean_line, did_you_mean, shorten
 from coursecrawl.topics.words import BREAK, tokens
-from coursecrawl.yamlfile import Document, Location, read_yaml
+from coursecrawl.yamlfile import Location, YamlFile, read_yaml
 
 MAX_CATEGORIES = 100
 MAX_TERMS = 10_000
@@ -32,11 +32,11 @@ _SEPARATORS = re.compile("[,，、;；\n]")
 _STRAY_WEIGHT = re.compile(r"\D[:：]\s*[\d.]+$")
 _EXAMPLE = "categories: {Fractions: [numerator, denominator]}"
 
-Phrase = tuple[str, ...]
+TopicPhrase = tuple[str, ...]
 
 
 @dataclass(eq=False, slots=True)
-class Term:
+class TopicTerm:
     text: str
     key: str
     """Its tokens; the same for every way to write it."""
@@ -44,8 +44,8 @@ class Term:
     categories: list[str] = field(default_factory=list)
 
 
-class Lexicon:
-    def __init__(self, name: str, title: str, categories: tuple[str, ...], terms: dict[Phrase, Term]) -> None:
+class TopicLexicon:
+    def __init__(self, name: str, title: str, categories: tuple[str, ...], terms: dict[TopicPhrase, TopicTerm]) -> None:
         self.name, self.title, self.categories, self.terms = name, title, categories, terms
         meaning = sorted((term.key, term.weight, sorted(term.categories)) for term in terms.values())
         self.digest = hashlib.sha256(json.dumps([name, title, categories, meaning]).encode()).hexdigest()[:16]
@@ -53,10 +53,10 @@ class Lexicon:
         for first, length in sorted({(phrase[0], len(phrase)) for phrase in terms}, reverse=True):
             self._lengths.setdefault(first, []).append(length)
 
-    def count(self, text: str) -> tuple[dict[Term, int], Counter[str]]:
+    def count(self, text: str) -> tuple[dict[TopicTerm, int], Counter[str]]:
         """How often the text has each term, and each token outside them. Where terms overlap, the longest counts."""
         words = tokens(text)
-        found: dict[Term, int] = {}
+        found: dict[TopicTerm, int] = {}
         for start in [index for index, word in enumerate(words) if word in self._lengths]:
             for length in self._lengths.get(words[start], ()):
                 if term := self.terms.get(phrase := tuple(words[start : start + length])):
@@ -68,7 +68,7 @@ class Lexicon:
         return found, others
 
 
-def load_lexicon(name: str, folder: Path) -> Lexicon:
+def load_lexicon(name: str, folder: Path) -> TopicLexicon:
     """The lexicon of this name in the folder, else the shipped one."""
     known = rules_in(files("coursecrawl") / "topics" / "lexicons") | rules_in(folder)
     if not _NAME.fullmatch(name):
@@ -80,19 +80,19 @@ def load_lexicon(name: str, folder: Path) -> Lexicon:
     if found is None:
         remedy = did_you_mean(name, known) or f" The known topics are: {', '.join(known)}."
         raise UserError(f"Unknown topic {name!r}: there is no {folder / name}.yaml.{remedy}")
-    return _Reader(read_yaml(known[found])).read(unicodedata.normalize("NFC", found))
+    return _LexiconReader(read_yaml(known[found])).read(unicodedata.normalize("NFC", found))
 
 
 def _as_file_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-class _Reader:
-    def __init__(self, document: Document) -> None:
+class _LexiconReader:
+    def __init__(self, document: YamlFile) -> None:
         self.document = document
-        self.terms: dict[Phrase, Term] = {}
+        self.terms: dict[TopicPhrase, TopicTerm] = {}
 
-    def read(self, name: str) -> Lexicon:
+    def read(self, name: str) -> TopicLexicon:
         data = self.document.data
         if not isinstance(data, dict):
             raise self._error((), f"a lexicon has a title and categories. Write, for example, {_EXAMPLE}")
@@ -108,7 +108,7 @@ class _Reader:
             raise self._error((keys["title"],), "the title must be one line of text. Put it in quotes.")
         title = unicodedata.normalize("NFC", clean_line(title))
         key = keys.get("categories", "categories")
-        return Lexicon(name, title, self._categories(data.get(key), (key,)), self.terms)
+        return TopicLexicon(name, title, self._categories(data.get(key), (key,)), self.terms)
 
     def _categories(self, written: Any, location: Location) -> tuple[str, ...]:
         if not written or not isinstance(written, dict):
@@ -164,7 +164,7 @@ class _Reader:
             raise self._error(location, f"{text!r} has no letter or digit. Write the term in words.")
         if re.search(rf"[{HAN}]\s+[{HAN}]", text):
             raise self._error(location, f"{text!r} has a space inside. Put commas between terms.")
-        term = self.terms.setdefault(phrase, Term(clean_line(text), " ".join(phrase)))
+        term = self.terms.setdefault(phrase, TopicTerm(clean_line(text), " ".join(phrase)))
         term.weight = max(term.weight, weight)
         if category not in term.categories:
             term.categories.append(category)

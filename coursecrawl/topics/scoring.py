@@ -11,7 +11,7 @@ from math import log, sqrt
 from typing import Any
 
 from coursecrawl.items import Raw
-from coursecrawl.topics.lexicon import Lexicon, Term
+from coursecrawl.topics.lexicon import TopicLexicon, TopicTerm
 from coursecrawl.topics.rarity import Rarity
 
 # Together, these let one term in a title of ordinary length suffice: many descriptions say nothing of the subject.
@@ -26,8 +26,8 @@ class FieldScore:
     cosine: float
     weight: float
     """Its share among the fields that the resource has."""
-    counts: dict[Term, int]
-    values: dict[Term, float]
+    counts: dict[TopicTerm, int]
+    values: dict[TopicTerm, float]
     """Each term's weight × TF × IDF."""
     others: Counter[str]
 
@@ -45,7 +45,7 @@ class Score:
 
 class Scorer:
     def __init__(
-        self, lexicon: Lexicon, threshold: float | None = None, statistics: Mapping[str, Any] | None = None
+        self, lexicon: TopicLexicon, threshold: float | None = None, statistics: Mapping[str, Any] | None = None
     ) -> None:
         self.lexicon = lexicon
         self.threshold = DEFAULT_THRESHOLD if threshold is None else threshold
@@ -104,6 +104,6 @@ def explain(score: Score) -> list[str]:
     return lines
 
 
-def _describe(term: Term, field: FieldScore) -> str:
+def _describe(term: TopicTerm, field: FieldScore) -> str:
     times = f" ({field.counts[term]} times)" if field.counts[term] > 1 else ""
     return f"{term.text} {field.values[term]:.1f}{times}"

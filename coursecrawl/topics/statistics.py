@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from coursecrawl.items import Raw
-from coursecrawl.topics.lexicon import Lexicon
+from coursecrawl.topics.lexicon import TopicLexicon
 from coursecrawl.topics.rarity import RARE_SHARE
 from coursecrawl.topics.scoring import Scorer
 
 MAX_WORDS = 2000
 
 
-def gather(lexicon: Lexicon, raws: Iterable[Raw]) -> dict[str, Any]:
+def gather(lexicon: TopicLexicon, raws: Iterable[Raw]) -> dict[str, Any]:
     """What `Scorer` takes as statistics, ready for JSON.
 
     A term is counted only where it occurs off topic: being common on a site that is about the topic is no fault.

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, request, url_for
 
 from coursecrawl.publish.catalog import Overview
 from coursecrawl.publish.class_pages import SEEN_BY_VISITORS
-from coursecrawl.publish.entries import Entry
+from coursecrawl.publish.entries import WordedResource
 from coursecrawl.publish.feeds import ALL, Feed
 from coursecrawl.publish.opml import OPML_PATH
 from coursecrawl.publish.publisher import survey_catalog
@@ -53,7 +53,7 @@ MAX_QR_LENGTH = 1_000
 
 class Card(NamedTuple):
     id: int
-    entry: Entry
+    entry: WordedResource
     title: list[Piece]
     snippet: list[Piece]
 
@@ -64,7 +64,7 @@ class Choice(NamedTuple):
     address: str
 
 
-class Subscription(NamedTuple):
+class FeedAddresses(NamedTuple):
     rss: str
     atom: str
     json: str
@@ -160,10 +160,10 @@ def cards(query: Query, ids: list[int]) -> list[Card]:
     ]
 
 
-def subscription(query: Query) -> Subscription:
+def subscription(query: Query) -> FeedAddresses:
     rss, atom, json = (f"feed.{form}{parameters(query)}" for form in ("xml", "atom", "json"))
     qr = url_for("browse.qr_code", **{"for": rss}) if len(public_address(rss)) <= MAX_QR_LENGTH else ""  # type: ignore[arg-type]
-    return Subscription(public_address(rss), public_address(atom), public_address(json), qr)
+    return FeedAddresses(public_address(rss), public_address(atom), public_address(json), qr)
 
 
 def _to_live_list(path: str) -> str:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from flask import Blueprint, Response, current_app, request
 
 from coursecrawl.publish.atom_and_json import atom_feed, atom_item, json_feed, json_item
-from coursecrawl.publish.entries import Entry
+from coursecrawl.publish.entries import WordedResource
 from coursecrawl.publish.feeds import Feed
 from coursecrawl.publish.rss import Channel, rss_feed, rss_item
 from coursecrawl.publish.selection import Pick, select_feed
@@ -26,12 +26,12 @@ KEPT_BYTES = 32 * 1024 * 1024
 
 
 class _Form(NamedTuple):
-    item: Callable[[Entry, str], bytes]
+    item: Callable[[WordedResource, str], bytes]
     feed: Callable[[Channel, Iterable[bytes]], bytes]
     media_type: str
 
 
-def _rss_item(entry: Entry, guid: str) -> bytes:
+def _rss_item(entry: WordedResource, guid: str) -> bytes:
     return rss_item(entry, public_address(quote(Feed(site=entry.site_name).xml)), guid)
 
 

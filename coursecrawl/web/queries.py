@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from flask import request
 
 from coursecrawl.errors import UserError
-from coursecrawl.publish.entries import Entry, load_entries
+from coursecrawl.publish.entries import WordedResource, load_entries
 from coursecrawl.publish.wording import Wording
 from coursecrawl.store.query import Query
 from coursecrawl.text import clean_line, did_you_mean, shorten
@@ -82,7 +82,7 @@ def query_title(query: Query, wording: Wording) -> str:
     return " · ".join(filter(None, parts)) or wording.gettext("All resources")
 
 
-def entries_in_order(ids: Iterable[int], reader: Wording | None = None) -> dict[int, Entry]:
+def entries_in_order(ids: Iterable[int], reader: Wording | None = None) -> dict[int, WordedResource]:
     ids = list(ids)
     found = dict(load_entries(ids, sites(), wordings(), reader))
     return {id: found[id] for id in ids if id in found}

@@ -4,8 +4,8 @@ from commands import crawl
 from kejian import RULE, Kejian, feed, links, stored, write_rule
 from servers import Answer, redirect
 
-from coursecrawl.fetch.site_urls import Addresses
-from coursecrawl.rules.model import Rule
+from coursecrawl.fetch.site_urls import SiteUrls
+from coursecrawl.rules.model import SiteRule
 
 
 def ids():
@@ -35,7 +35,7 @@ def test_links_to_a_former_host_lead_to_the_present_one(server, home):
 
 
 def test_what_the_canonical_address_folds():
-    addresses = Addresses(Rule.model_validate({"start_urls": "https://a.example/", "links": {"item": "x"}}))
+    addresses = SiteUrls(SiteRule.model_validate({"start_urls": "https://a.example/", "links": {"item": "x"}}))
     same = ["https://a.example/x?a=1&b=2", "http://www.a.example/x?b=2&a=1", "https://a.example/x?a=1&PHPSESSID=f0&b=2"]
     others = ["https://m.a.example/x?a=1&b=2", "https://a.example/x?a=1&b=2&sid=7", "https://a.example/X?a=1&b=2"]
     assert len({addresses.resource_key(url) for url in same}) == 1

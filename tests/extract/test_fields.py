@@ -8,13 +8,13 @@ from coursecrawl.extract.garbling import is_garbled
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.resource import ResourceExtractor
 from coursecrawl.extract.urls import as_shown, resolve
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 
 URL = "https://kejian.example/sx3/1.html"
 
 
 def read(html, site_wide=(), encoding="utf-8", **fields):
-    rule = Rule.model_validate({"start_urls": URL, "links": {"item": "x"}, "fields": fields})
+    rule = SiteRule.model_validate({"start_urls": URL, "links": {"item": "x"}, "fields": fields})
     return ResourceExtractor(rule).read_page(HtmlPage(URL, html, encoding), None, site_wide)
 
 

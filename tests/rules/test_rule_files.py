@@ -11,7 +11,7 @@ from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.rules.finding import rules_in
 from coursecrawl.rules.loading import load_rule, validate_rule
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 from coursecrawl.rules.patterns import Pattern
 from coursecrawl.yamlfile import parse_yaml
 
@@ -131,7 +131,7 @@ def test_only_links_and_fields_make_pages_stale():
 @pytest.mark.parametrize("file", SHIPPED, ids=str)
 def test_every_shipped_rule_is_valid_for_the_model_and_the_schema(file):
     rule = read_rule(file).rule
-    jsonschema.validate(yaml.safe_load(file.read_text("utf-8")), Rule.model_json_schema())
+    jsonschema.validate(yaml.safe_load(file.read_text("utf-8")), SiteRule.model_json_schema())
     assert "demo" in file.parts or rule.crawl.delay is None
 
 
@@ -143,7 +143,7 @@ def test_the_schema_command_serves_editors(home):
         jsonschema.validate(rule | {"feilds": {}}, schema)
 
 
-_KEYS = st.sampled_from([*Rule.model_fields, "item", "url", "set", "css", "label", "between", "title", "delay"])
+_KEYS = st.sampled_from([*SiteRule.model_fields, "item", "url", "set", "css", "label", "between", "title", "delay"])
 _VALUES = st.recursive(
     st.none() | st.text(max_size=8) | st.just("https://a.example/"),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_KEYS, inner, max_size=3),

@@ -12,7 +12,7 @@ LINK_WEIGHT = 0.7
 MAX_PAGE_TEXT = 20_000
 
 
-class Guide:
+class BestFirst:
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
 

@@ -13,7 +13,7 @@ from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.urls import origin_of
 from coursecrawl.extract.xml import XmlPage
-from coursecrawl.fetch.site_urls import Addresses, Role, Target
+from coursecrawl.fetch.site_urls import Role, SiteUrls, Target
 
 MAX_REMEMBERED = 300_000
 
@@ -36,7 +36,7 @@ def anchors(page: Document) -> Sequence[tuple[str, LexborNode | None]]:
 
 
 class LinkSorter:
-    def __init__(self, addresses: Addresses) -> None:
+    def __init__(self, addresses: SiteUrls) -> None:
         self._addresses = addresses
         self._known: dict[tuple[str, str], dict[str, Target | None]] = {}
         self._remembered = 0

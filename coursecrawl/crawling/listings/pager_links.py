@@ -12,7 +12,7 @@ _NEXT = re.compile(
 _NUMBER = re.compile(r"(\d+)")
 
 
-class Pager:
+class PagerLinks:
     def __init__(self, links: Iterable[PageLink], turned_to: Target | None = None) -> None:
         """`turned_to` is the next page by the rule's paging, which overrules any guess."""
         self._links = [(link.target, _text(link)) for link in links if link.target.role is not Role.ITEM]

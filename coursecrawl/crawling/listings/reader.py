@@ -6,14 +6,14 @@ from itertools import islice
 
 from scrapy.http import Response
 
-from coursecrawl.crawling.counts import Tally
+from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.crawling.frontier import Frontier, Urgency
-from coursecrawl.crawling.listings.best_first import Guide
+from coursecrawl.crawling.listings.best_first import BestFirst
 from coursecrawl.crawling.listings.links import LinkSorter, PageLink
-from coursecrawl.crawling.listings.pager_links import Pager
-from coursecrawl.crawling.listings.refresh import Shown, Walks
+from coursecrawl.crawling.listings.pager_links import PagerLinks
+from coursecrawl.crawling.listings.refresh import ListingRefresh, Shown
 from coursecrawl.crawling.listings.rows import RowKeeper, RowSource
-from coursecrawl.crawling.listings.rule_paging import PageTurner
+from coursecrawl.crawling.listings.rule_paging import RulePaging
 from coursecrawl.crawling.pages import MIN_AGE, Page
 from coursecrawl.crawling.traps import Traps
 from coursecrawl.extract.nodes import ancestors
@@ -24,7 +24,7 @@ from coursecrawl.items import Raw
 
 
 class ListingReader:
-    def __init__(self, client: SiteClient, frontier: Frontier, traps: Traps, tally: Tally, full: bool) -> None:
+    def __init__(self, client: SiteClient, frontier: Frontier, traps: Traps, tally: RunCounts, full: bool) -> None:
         self._client = client
         self._frontier = frontier
         self._sorter = LinkSorter(client.addresses)
@@ -32,10 +32,10 @@ class ListingReader:
         self._traps = traps
         self._tally = tally
         self._full = full
-        self.turner = PageTurner(client.rule, client.addresses, frontier)
+        self.turner = RulePaging(client.rule, client.addresses, frontier)
         self.rows = RowKeeper(self._row_source, client.addresses, frontier)
-        self.walks = Walks(frontier)
-        self.guide: Guide | None = None
+        self.walks = ListingRefresh(frontier)
+        self.guide: BestFirst | None = None
         self.emptied: list[Page] = []
         """Listings that used to show resources and no longer do. They stay pending until the run is judged."""
 
@@ -64,7 +64,7 @@ class ListingReader:
         items = row_links or [link for link in links if link.target.role is Role.ITEM]
         shown = Counter(link.target.key for link in items)
         turned_to = self.turner.turn(page, first, document, shown) if document else None
-        pager = Pager(links, turned_to)
+        pager = PagerLinks(links, turned_to)
         later = self._claim_later_pages(page, first, pager)
         queued = self._follow(page, (link.target for link in row_links), is_listing=True)
         if self._is_first_reading(page, first):
@@ -112,7 +112,7 @@ class ListingReader:
                 queued.append(page)
         return queued
 
-    def _claim_later_pages(self, page: Page, first: Page, pager: Pager) -> list[Target]:
+    def _claim_later_pages(self, page: Page, first: Page, pager: PagerLinks) -> list[Target]:
         """Tie the pager's pages to their listing, and return the `older` ones among them."""
         starts = self._frontier.starts
         own = [target for target in pager.own_pages({page.key, first.key}) if target.key not in starts]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from coursecrawl.crawling.frontier import Frontier
-from coursecrawl.crawling.listings.pager_links import Pager
+from coursecrawl.crawling.listings.pager_links import PagerLinks
 from coursecrawl.crawling.pages import DAY, Page
 from coursecrawl.fetch.site_urls import Role
 
@@ -18,7 +18,7 @@ class Shown(NamedTuple):
 
     items: Counter[int]
     """How often it links to each item."""
-    pager: Pager
+    pager: PagerLinks
 
 
 @dataclass
@@ -30,7 +30,7 @@ class _Walk:
     """For each item met so far, the fewest links to it on any one page that had some."""
 
 
-class Walks:
+class ListingRefresh:
     """A listing's first page stays pending until its walk is complete, so a killed walk is walked again."""
 
     def __init__(self, frontier: Frontier) -> None:
@@ -57,7 +57,7 @@ class Walks:
 
     def end_at(self, page: Page) -> None:
         """The page is gone, or leads elsewhere, so its listing ends before it."""
-        self.arrive(page, Shown(Counter(), Pager(())))
+        self.arrive(page, Shown(Counter(), PagerLinks(())))
 
     def _advance(self, walk: _Walk, page: Page, shown: Shown) -> None:
         while True:

@@ -10,34 +10,34 @@ from scrapy.http import Response
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.pages import Page
 from coursecrawl.extract.cleaning import cleaned
-from coursecrawl.extract.rows import Row, RowReader
+from coursecrawl.extract.rows import ListingRow, RowReader
 from coursecrawl.extract.scopes import Document
 from coursecrawl.fetch.errors import NotFetched
-from coursecrawl.fetch.site_urls import Addresses, Role, Target, without_fragment, without_visitor
+from coursecrawl.fetch.site_urls import Role, SiteUrls, Target, without_fragment, without_visitor
 from coursecrawl.items import Raw
 from coursecrawl.normalize.formats import read_format
 from coursecrawl.normalize.normalizer import is_relative_date
 from coursecrawl.rules.fields import KNOWN_FIELDS
-from coursecrawl.rules.model import Rule
+from coursecrawl.rules.model import SiteRule
 from coursecrawl.text import key_of, printable
 
 
 class RowSource:
     """A listing's rows, and which of them have a page to read. `check` shares this with the crawl."""
 
-    def __init__(self, rule: Rule, addresses: Addresses) -> None:
+    def __init__(self, rule: SiteRule, addresses: SiteUrls) -> None:
         self._rule = rule
         self._addresses = addresses
         self._reader = RowReader(rule.rows) if rule.rows else None
 
-    def rows(self, response: Response, document: Document | None) -> list[Row]:
+    def rows(self, response: Response, document: Document | None) -> list[ListingRow]:
         if self._rule.feeds:
             rows = self._entries(response)
         else:
             rows = self._reader.read(document) if self._reader and document else []
         return [self._completed(row) for row in rows if not row.link or self._addresses.role(row.link) is not Role.DENY]
 
-    def detail_page(self, row: Row) -> Target | None:
+    def detail_page(self, row: ListingRow) -> Target | None:
         """`links.item` says which links are detail pages; without it, all are if the rule has `fields`."""
         if not row.link or row.link in row.raw.get("downloads", ()):
             return None
@@ -48,7 +48,7 @@ class RowSource:
         target = self._addresses.target(row.link, by_default)
         return target if target and target.role is Role.ITEM else None
 
-    def _entries(self, response: Response) -> list[Row]:
+    def _entries(self, response: Response) -> list[ListingRow]:
         from coursecrawl.extract.feeds import NotAFeed, read_feed
 
         declared = (response.headers.get("Content-Type") or b"").decode("latin-1")
@@ -59,8 +59,8 @@ class RowSource:
         except NotAFeed as error:
             raise NotFetched(str(error)) from None
 
-    def _completed(self, row: Row) -> Row:
-        row = Row(cleaned(row.raw), row.link, row.guid and printable(row.guid))
+    def _completed(self, row: ListingRow) -> ListingRow:
+        row = ListingRow(cleaned(row.raw), row.link, row.guid and printable(row.guid))
         if not row.link:
             downloads = row.raw.get("downloads", ())
             return row._replace(guid=row.guid or next(iter(downloads), None) or row.raw.get("title"))
@@ -72,7 +72,7 @@ class RowSource:
 
 
 class RowKeeper:
-    def __init__(self, source: RowSource, addresses: Addresses, frontier: Frontier) -> None:
+    def __init__(self, source: RowSource, addresses: SiteUrls, frontier: Frontier) -> None:
         self._source = source
         self._addresses = addresses
         self._frontier = frontier
@@ -89,7 +89,7 @@ class RowKeeper:
                     self._frontier.reopen(listing)
 
     def admit(
-        self, rows: Sequence[Row], listing: Page, first: Page, url: str
+        self, rows: Sequence[ListingRow], listing: Page, first: Page, url: str
     ) -> tuple[list[Page], list[tuple[Page, Raw]]]:
         """Each row's page; and the rows that are resources by themselves, and new or changed."""
         links = {(row.guid, row.link) for row in rows}
@@ -107,7 +107,7 @@ class RowKeeper:
             pages[page] = None
         return list(pages), fresh
 
-    def _detail_page(self, row: Row, listing: Page) -> Page | None:
+    def _detail_page(self, row: ListingRow, listing: Page) -> Page | None:
         target = self._source.detail_page(row)
         if target is None:
             return None
@@ -117,7 +117,7 @@ class RowKeeper:
         return page if page.detail("guid", row.guid) == row.guid or not row.guid else None
 
     def _own_page(
-        self, row: Row, listing: Page, first: Page, url: str, links: set[tuple[str | None, str | None]]
+        self, row: ListingRow, listing: Page, first: Page, url: str, links: set[tuple[str | None, str | None]]
     ) -> Page:
         address, guid, pages = row.link or url, row.guid, self._frontier.pages
         if guid and row.link:
@@ -132,7 +132,7 @@ class RowKeeper:
         page.note(guid=guid)
         return page
 
-    def _update(self, page: Page, row: Row, first: Page) -> bool:
+    def _update(self, page: Page, row: ListingRow, first: Page) -> bool:
         """Note what the row says. Return whether it is a resource to be stored now."""
         frontier = self._frontier
         # A changing count of downloads is no reason to fetch a detail page again.

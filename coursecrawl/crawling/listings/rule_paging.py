@@ -12,13 +12,13 @@ from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.pages import Page
 from coursecrawl.extract.fields import find_links, find_texts
 from coursecrawl.extract.scopes import Document, Wanted, scope_of
-from coursecrawl.fetch.site_urls import Addresses, Role, Target
-from coursecrawl.rules.model import Rule
+from coursecrawl.fetch.site_urls import Role, SiteUrls, Target
+from coursecrawl.rules.model import SiteRule
 from coursecrawl.rules.sources import PAGING_NAMES, fill_url
 
 
-class PageTurner:
-    def __init__(self, rule: Rule, addresses: Addresses, frontier: Frontier) -> None:
+class RulePaging:
+    def __init__(self, rule: SiteRule, addresses: SiteUrls, frontier: Frontier) -> None:
         self._rule = rule
         self._paging = rule.paging
         self._addresses = addresses

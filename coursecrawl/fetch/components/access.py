@@ -20,7 +20,7 @@ MAX_CRAWL_DELAY = 600
 MAX_ROBOTS_BYTES = 512 * 1024
 
 
-class Gate:
+class SiteAccessMiddleware:
     """Every request passes here, each hop of a redirect too."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -81,7 +81,7 @@ class Gate:
         return Abandoned(cause)
 
 
-class Redirects(RedirectMiddleware):
+class SiteRedirectMiddleware(RedirectMiddleware):
     def _spider_opened(self) -> None:
         """Scrapy's would warn that there is no Referer middleware."""
 

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from coursecrawl.fetch.client import client_of
 
 
-class QueueScheduler(BaseScheduler):
+class RequestQueueScheduler(BaseScheduler):
     """By priority, then first come, first served."""
 
     supports_skip_dupefilter_once = True

@@ -40,7 +40,7 @@ class _Host:
     waits: int = 0
 
 
-class Backoff:
+class SiteRetryMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._client = client_of(crawler)
         self._patience = crawler.settings.getfloat("COURSECRAWL_PATIENCE")

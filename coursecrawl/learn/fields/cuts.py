@@ -18,7 +18,7 @@ _SHAPE_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[A-Za-z]+|\s+|.")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
-class Candidate(NamedTuple):
+class FinderCandidate(NamedTuple):
     cost: float
     keys: dict[str, Any]
     """Of a finder, or of a part of one."""
@@ -39,51 +39,55 @@ def spans(value: str, text: str) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
-def cuts(value: str, text: str) -> Iterator[Candidate]:
+def cuts(value: str, text: str) -> Iterator[FinderCandidate]:
     for start, end in islice(spans(value, text), 2):
         yield from cuts_around(text[:start], text[start:end], text[end:])
 
 
-def cuts_around(before: str, value: str, after: str) -> Iterator[Candidate]:
+def cuts_around(before: str, value: str, after: str) -> Iterator[FinderCandidate]:
     lefts, rights = list(_left_delimiters(before)), list(_right_delimiters(after))
     opens_line, ends_line = not before.rpartition("\n")[2].strip(), not after.partition("\n")[0].strip()
     shape = _shape(value)
     if shape:
-        yield Candidate(1.2 if re.search(r"[^\d.,]", value) else 1.8, {"regex": shape})
+        yield FinderCandidate(1.2 if re.search(r"[^\d.,]", value) else 1.8, {"regex": shape})
     if opens_line:
         # The end of another line is mostly another value, unless it is a label.
         lefts = [(cost + 1.2 * (left[-1] not in ":："), left) for cost, left in lefts]
     for cost, left in lefts:
         if ends_line:
-            yield Candidate(cost + 0.3, {"between": [left, ""]})
+            yield FinderCandidate(cost + 0.3, {"between": [left, ""]})
             if not opens_line:
-                yield Candidate(cost + 0.8, {"regex": f".*{escape(left)}(.+)"})
+                yield FinderCandidate(cost + 0.8, {"regex": f".*{escape(left)}(.+)"})
         if shape:
-            yield Candidate(cost + 0.9, {"regex": rf"{escape(left)}\s*({shape})"})
+            yield FinderCandidate(cost + 0.9, {"regex": rf"{escape(left)}\s*({shape})"})
         if len(value.split()) == 1 and after[:1].isspace():
-            yield Candidate(cost + 1.2, {"regex": rf"{escape(left)}\s*(\S+)"})
+            yield FinderCandidate(cost + 1.2, {"regex": rf"{escape(left)}\s*(\S+)"})
         for more, right in rights:
-            yield Candidate(cost + more + 0.3, {"between": [left, right]})
+            yield FinderCandidate(cost + more + 0.3, {"between": [left, right]})
     for cost, right in rights:
         written = escape(right)
         if shape:
-            yield Candidate(cost + 0.9, {"regex": rf"({shape})\s*{written.lstrip()}"})
+            yield FinderCandidate(cost + 0.9, {"regex": rf"({shape})\s*{written.lstrip()}"})
         if not before.strip():
             # The last separator, if that does it, since the value may hold one too.
-            yield Candidate(cost + 0.5, {"regex": f"^(.+){written}"})
-            yield Candidate(cost + (0.45 if _LETTER.search(right) else 0.6), {"regex": rf"^(.+?)(?:{written}|\n|$)"})
+            yield FinderCandidate(cost + 0.5, {"regex": f"^(.+){written}"})
+            yield FinderCandidate(
+                cost + (0.45 if _LETTER.search(right) else 0.6), {"regex": rf"^(.+?)(?:{written}|\n|$)"}
+            )
         elif opens_line:
-            yield Candidate(cost + 1.0, {"regex": f"(.+?){written}"})
+            yield FinderCandidate(cost + 1.0, {"regex": f"(.+?){written}"})
     if opens_line and ends_line and (line := before.count("\n")) < 6:
-        yield Candidate(1.6 + line / 5 if line else 0.7, {"regex": rf"^(?:.*\n){{{line}}}(.+)" if line else "^.+"})
+        yield FinderCandidate(
+            1.6 + line / 5 if line else 0.7, {"regex": rf"^(?:.*\n){{{line}}}(.+)" if line else "^.+"}
+        )
     if opens_line and not after.strip():
-        yield Candidate(1.5, {"regex": ".+$"})
+        yield FinderCandidate(1.5, {"regex": ".+$"})
     if not before.strip() and re.match(r"\s*\d", after):
-        yield Candidate(1.6, {"regex": r"^\D+"})
+        yield FinderCandidate(1.6, {"regex": r"^\D+"})
     if not after.strip() and re.search(r"\d\s*$", before):
-        yield Candidate(1.6, {"regex": r"\d\s*(\D+)$"})
+        yield FinderCandidate(1.6, {"regex": r"\d\s*(\D+)$"})
     if len(value.split()) == 1:
-        yield Candidate(2.2, {"regex": r"\S+$" if before.strip() else r"^\S+"})
+        yield FinderCandidate(2.2, {"regex": r"\S+$" if before.strip() else r"^\S+"})
 
 
 def _left_delimiters(before: str) -> Iterator[tuple[float, str]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from coursecrawl.extract.scopes import Document
-from coursecrawl.learn.fields.samples import Sample, Value, study
+from coursecrawl.learn.fields.samples import ExamplePage, ExampleValue, study
 from coursecrawl.learn.fields.search import Search, Trial
 
 SECONDS_PER_FIELD = 0.6
@@ -19,9 +19,11 @@ class LearnedField(NamedTuple):
     """For each example that is not reproduced, its index and the nearest text on its page."""
 
 
-def learn_field(name: str, examples: Sequence[tuple[Document, Value]], others: Sequence[Document] = ()) -> LearnedField:
+def learn_field(
+    name: str, examples: Sequence[tuple[Document, ExampleValue]], others: Sequence[Document] = ()
+) -> LearnedField:
     """An empty value says that its page has none. `others` are like pages without values, which break ties."""
-    samples = [Sample(name, document, value) for document, value in examples]
+    samples = [ExamplePage(name, document, value) for document, value in examples]
     trials = Search(name, samples, [study(other).scope for other in others[:MAX_OTHERS]]).run(SECONDS_PER_FIELD)
     # Covering is greedy, so it starts from each trial in turn: two labels may beat the one path that fits all.
     covers = [_cover([first], trials, samples) for first in trials]
@@ -32,7 +34,7 @@ def learn_field(name: str, examples: Sequence[tuple[Document, Value]], others: S
     )
 
 
-def _cover(chosen: list[Trial], trials: list[Trial], samples: list[Sample]) -> list[Trial]:
+def _cover(chosen: list[Trial], trials: list[Trial], samples: list[ExamplePage]) -> list[Trial]:
     """Add the alternative that gets most further examples right, for as long as there is one."""
     while missed := _missed(chosen, samples):
         longer = ([*chosen[:at], trial, *chosen[at:]] for trial in trials for at in (len(chosen), 0))
@@ -43,11 +45,11 @@ def _cover(chosen: list[Trial], trials: list[Trial], samples: list[Sample]) -> l
     return chosen
 
 
-def _rank(cover: list[Trial], samples: list[Sample]) -> tuple[int, float]:
+def _rank(cover: list[Trial], samples: list[ExamplePage]) -> tuple[int, float]:
     return len(_missed(cover, samples)), sum(trial.cost + ALTERNATIVE_COST for trial in cover)
 
 
-def _missed(cover: list[Trial], samples: list[Sample]) -> list[int]:
+def _missed(cover: list[Trial], samples: list[ExamplePage]) -> list[int]:
     def is_right(index: int) -> bool:
         given = (trial.outcome[index] for trial in cover if trial.outcome[index] is not None)
         return bool(next(given, not samples[index].parts))

@@ -34,7 +34,7 @@ class Element:
             element = element.parent
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """A text node."""
 
     text: str
@@ -56,7 +56,7 @@ class Outline:
     def __init__(self, document: Document) -> None:
         self.is_html = isinstance(document, HtmlPage)
         self.elements: list[Element] = []
-        self.runs: list[Run] = []
+        self.runs: list[TextRun] = []
         describe = _describe_html if self.is_html else _describe_xml
         texts: list[str] = []
         position = 0
@@ -68,7 +68,7 @@ class Outline:
                 current.end, parent = position, current.parent
             elif isinstance(current, str):
                 if parent and (text := comparable(current)):
-                    self.runs.append(Run(one_line(current), parent, position, position + len(text)))
+                    self.runs.append(TextRun(one_line(current), parent, position, position + len(text)))
                     texts.append(text)
                     position += len(text)
             else:
@@ -93,7 +93,7 @@ class Outline:
             found.append(Occurrence(holder, number, start, end))
         return sorted(found, key=self._surplus)
 
-    def runs_in(self, element: Element) -> list[Run]:
+    def runs_in(self, element: Element) -> list[TextRun]:
         return self.runs[bisect_left(self._starts, element.start) : bisect_left(self._starts, element.end)]
 
     def text_in(self, element: Element) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from coursecrawl.extract.nodes import BLOCKS, CELLS, markup_to_text
 from coursecrawl.extract.scopes import LINK_ATTRIBUTES, Scope
-from coursecrawl.learn.fields.cuts import Candidate, cuts_around, spans
+from coursecrawl.learn.fields.cuts import FinderCandidate, cuts_around, spans
 from coursecrawl.learn.fields.outline import Element, Occurrence, Outline, positions
 from coursecrawl.learn.fields.selectors import POSITION, Namer, aside_cost, quoted
 from coursecrawl.text import comparable
@@ -32,15 +32,15 @@ class Places:
         self._namer = namer
         self._takes_one = takes_one
 
-    def of_text(self, value: str) -> Iterator[Candidate]:
+    def of_text(self, value: str) -> Iterator[FinderCandidate]:
         for occurrence in self._outline.occurrences(value)[:MAX_PLACES]:
             aside = aside_cost(occurrence.holder)
             for found in (self._by_element(occurrence), self._by_label(occurrence), self._by_words(occurrence, value)):
-                yield from (Candidate(cost + aside, keys) for cost, keys in found)
+                yield from (FinderCandidate(cost + aside, keys) for cost, keys in found)
         yield from self._in_attributes(value)
         yield from self._in_data(value)
 
-    def of_link(self, address: str) -> Iterator[Candidate]:
+    def of_link(self, address: str) -> Iterator[FinderCandidate]:
         absolute = self._scope.document.absolute
         target = absolute(address)
         holders = (
@@ -54,31 +54,33 @@ class Places:
             is_default = key == next((name for name in LINK_ATTRIBUTES if name in element.attributes), None)
             attr = {} if is_default else {"attr": key}
             for cost, keys in self._of_link_element(element):
-                yield Candidate(cost + aside, keys | attr)
+                yield FinderCandidate(cost + aside, keys | attr)
         yield from self.of_text(address)
 
-    def _of_link_element(self, element: Element) -> Iterator[Candidate]:
+    def _of_link_element(self, element: Element) -> Iterator[FinderCandidate]:
         yield from self._css(element)
         text = self._outline.text_in(element)
         for cost, words in [(1.4, text), *((2.0, word) for word in re.findall(r"[^\W\d]{2,}", text)[:4])]:
             if 0 < len(words) <= MAX_LABEL and not any(map(str.isdigit, words)):
-                yield Candidate(cost + 0.3 * self._namer.is_constant, {"link_text": words})
+                yield FinderCandidate(cost + 0.3 * self._namer.is_constant, {"link_text": words})
         for occurrence in self._outline.occurrences(text):
             if occurrence.start == element.start:
                 yield from self._by_label(occurrence)
 
-    def _css(self, element: Element, more: float = 0, **keys: Any) -> Iterator[Candidate]:
+    def _css(self, element: Element, more: float = 0, **keys: Any) -> Iterator[FinderCandidate]:
         for cost, css in self._namer.selectors(element, self._outline.is_html):
-            yield Candidate(cost + more, {"css": css, **keys})
+            yield FinderCandidate(cost + more, {"css": css, **keys})
 
-    def _by_element(self, occurrence: Occurrence) -> Iterator[Candidate]:
+    def _by_element(self, occurrence: Occurrence) -> Iterator[FinderCandidate]:
         holder = occurrence.holder
         yield from self._css(holder)
         for level, above in enumerate(islice(holder.lineage(), 1, 5), 1):
             if above.tag not in ("html", "head", "body"):
                 is_same = (above.start, above.end) == (holder.start, holder.end)
                 names = self._namer.names(above, self._outline.is_html)
-                yield from (Candidate(cost + 0.1 * level + 0.3 * (not is_same), {"css": css}) for cost, css in names)
+                yield from (
+                    FinderCandidate(cost + 0.1 * level + 0.3 * (not is_same), {"css": css}) for cost, css in names
+                )
                 if level == 1:
                     yield from self._css(above, 0.2 if is_same else 0.6)
         run = self._outline.runs[occurrence.run]
@@ -87,9 +89,11 @@ class Places:
             number = own.index(run) + 1
             for cost, path in self._xpaths(holder):
                 text = f"{path}/text()[normalize-space()]"
-                yield Candidate(cost + 0.6 + POSITION * (number > 1), {"xpath": text + f"[{number}]" * (number > 1)})
+                yield FinderCandidate(
+                    cost + 0.6 + POSITION * (number > 1), {"xpath": text + f"[{number}]" * (number > 1)}
+                )
                 if run is own[-1]:
-                    yield Candidate(cost + 0.5 + POSITION, {"xpath": f"{text}[last()]"})
+                    yield FinderCandidate(cost + 0.5 + POSITION, {"xpath": f"{text}[last()]"})
 
     def _xpaths(self, element: Element) -> Iterator[tuple[float, str]]:
         steps = ""
@@ -106,7 +110,7 @@ class Places:
                     yield cost + 0.4 * level, f"//{above.tag}[{test}]{steps}"
             steps = f"/{above.tag}{steps}"
 
-    def _by_label(self, occurrence: Occurrence) -> Iterator[Candidate]:
+    def _by_label(self, occurrence: Occurrence) -> Iterator[FinderCandidate]:
         if not self._outline.is_html:
             return
         link = next((above for above in islice(occurrence.holder.lineage(), 3) if above.tag == "a"), None)
@@ -115,12 +119,12 @@ class Places:
             if not any(map(str.isalpha, label)) or len(label) > MAX_LABEL or self._namer.gives_away(label):
                 continue
             cost += len(label) / 200 + 0.8 * any(map(str.isdigit, label)) - 0.4 * self._namer.is_apt(label)
-            yield Candidate(cost, {"label": label})
+            yield FinderCandidate(cost, {"label": label})
             if is_one_link and self._takes_one:
-                yield Candidate(cost - 0.05, {"label": label, "all": False})
+                yield FinderCandidate(cost - 0.05, {"label": label, "all": False})
             for above in islice(occurrence.holder.lineage(), 6):
                 for more, css in self._namer.names(above, True)[:2]:
-                    yield Candidate(cost + 0.3 + more / 3, {"css": css, "label": label})
+                    yield FinderCandidate(cost + 0.3 + more / 3, {"css": css, "label": label})
 
     def _labels(self, occurrence: Occurrence) -> Iterator[tuple[float, str]]:
         runs, run = self._outline.runs, self._outline.runs[occurrence.run]
@@ -143,7 +147,7 @@ class Places:
             if (column := cell.parent.children.index(cell)) < len(headings):
                 yield 1.3, _COLON.sub("", self._outline.text_in(headings[column]))
 
-    def _by_words(self, occurrence: Occurrence, value: str) -> Iterator[Candidate]:
+    def _by_words(self, occurrence: Occurrence, value: str) -> Iterator[FinderCandidate]:
         """By the words that come before the value, where they are no label in the usual markup."""
         runs, holder = self._outline.runs, occurrence.holder
         for distance, earlier in enumerate(runs[max(occurrence.run - 3, 0) : occurrence.run][::-1], 1):
@@ -154,16 +158,16 @@ class Places:
                 cost = 2.4 + 0.6 * distance - 0.5 * bool(_COLON.search(words)) - 0.5 * self._namer.is_apt(words)
                 cost += len(words) / 30 + 0.8 * (earlier.parent.tag == "a")
                 after = f"//text()[normalize-space()={quoted(words)}]/following::"
-                yield Candidate(cost, {"xpath": f"{after}text()[normalize-space()][{distance}]"})
+                yield FinderCandidate(cost, {"xpath": f"{after}text()[normalize-space()][{distance}]"})
                 if _PLAIN_TAG.fullmatch(holder.tag):
-                    yield Candidate(cost - 0.1, {"xpath": f"{after}{holder.tag}[1]"})
+                    yield FinderCandidate(cost - 0.1, {"xpath": f"{after}{holder.tag}[1]"})
         block = next((above for above in holder.lineage() if above.tag in BLOCKS), holder)
         if block.end - block.start < 1_000:
             text = self._outline.text_in(block)
             for start, end in islice(spans(value, text), 2):
                 yield from _unplaced(text, start, end, 2.4)
 
-    def _in_attributes(self, value: str) -> Iterator[Candidate]:
+    def _in_attributes(self, value: str) -> Iterator[FinderCandidate]:
         wanted = comparable(value)
         holders = [
             (len(text), number, key)
@@ -179,29 +183,29 @@ class Places:
                 more = aside_cost(element) + (1.2 if self._outline.is_html and not self._namer.is_apt(key) else 0.2)
                 yield from self._css(element, more, attr=key)
                 if _PLAIN_TAG.fullmatch(key):
-                    yield Candidate(more + 1.6, {"css": f"[{key}]", "attr": key})
+                    yield FinderCandidate(more + 1.6, {"css": f"[{key}]", "attr": key})
 
-    def _in_data(self, value: str) -> Iterator[Candidate]:
+    def _in_data(self, value: str) -> Iterator[FinderCandidate]:
         wanted = comparable(value)
         leaves = islice(_leaves(list(self._scope.data())), MAX_JSON_VALUES)
         holders = (path for path, text in leaves if wanted in comparable(markup_to_text(text)))
         for path in islice(holders, MAX_PLACES):
             cost = 1.8 + 0.15 * path.count(".") - 0.5 * self._namer.is_apt(path)
-            yield Candidate(cost + path.count("["), {"json": path})
+            yield FinderCandidate(cost + path.count("["), {"json": path})
             if "[" in path:
-                yield Candidate(cost + 0.4, {"json": re.sub(r"\[\d+\]", "[]", path)})
+                yield FinderCandidate(cost + 0.4, {"json": re.sub(r"\[\d+\]", "[]", path)})
         source = self._scope.document.source
         for start in islice(positions(value, source), MAX_PLACES):
             yield from _unplaced(source, start, start + len(value), 4.5)
 
 
-def _unplaced(text: str, start: int, end: int, more: float) -> Iterator[Candidate]:
+def _unplaced(text: str, start: int, end: int, more: float) -> Iterator[FinderCandidate]:
     """The cuts that can do without a place, since a word leads to the value."""
     before = text[max(start - 80, 0) : start]
     for cost, keys in cuts_around(before, text[start:end], text[end : end + 80]):
         opening = keys["between"][0] if "between" in keys else keys["regex"].partition(r"\s*(")[0]
         if ("between" in keys or opening != keys["regex"]) and re.match(r"[^\W\d]{2}", opening):
-            yield Candidate(cost + more, keys)
+            yield FinderCandidate(cost + more, keys)
 
 
 def _lead(text: str, length: int) -> str:

@@ -13,7 +13,7 @@ from coursecrawl.text import comparable, shorten
 
 MAX_SHOWN = 200
 
-Value = str | list[str]
+ExampleValue = str | list[str]
 
 
 class Study:
@@ -30,8 +30,8 @@ class Study:
 study = lru_cache(maxsize=16)(Study)
 
 
-class Sample:
-    def __init__(self, name: str, document: Document, value: Value) -> None:
+class ExamplePage:
+    def __init__(self, name: str, document: Document, value: ExampleValue) -> None:
         self.document = document
         self.study = study(document)
         self.is_link = name in LINK_FIELDS
@@ -39,7 +39,7 @@ class Sample:
         self.joiner = JOINERS.get(name, ", ")
         self.text = self.joiner.join(self.parts)
 
-    def is_right(self, found: Value | None) -> bool:
+    def is_right(self, found: ExampleValue | None) -> bool:
         if not found or not self.parts:
             return not found and not self.parts
         if self.is_link:

@@ -13,9 +13,9 @@ from pydantic import ValidationError
 from coursecrawl.errors import UserError
 from coursecrawl.extract.fields import JOINERS, LINK_FIELDS, PROSE_FIELDS, FieldReader, find_texts
 from coursecrawl.extract.scopes import Scope, Wanted
-from coursecrawl.learn.fields.cuts import Candidate, cuts
+from coursecrawl.learn.fields.cuts import FinderCandidate, cuts
 from coursecrawl.learn.fields.places import Places
-from coursecrawl.learn.fields.samples import Sample, Value
+from coursecrawl.learn.fields.samples import ExamplePage, ExampleValue
 from coursecrawl.learn.fields.selectors import Namer
 from coursecrawl.rules.fields import Finder
 from coursecrawl.text import comparable
@@ -26,18 +26,18 @@ MAX_COST_OF_LONE = 3.5
 
 _PLURAL_FIELDS = frozenset((*JOINERS, *LINK_FIELDS, "author"))
 
-Outcome = tuple[bool | None, ...]
+ExampleMatches = tuple[bool | None, ...]
 """For each example: True if a finder gives its value, False if it gives another, None if it gives nothing."""
 
 
 class Trial(NamedTuple):
     cost: float
     keys: dict[str, Any]
-    outcome: Outcome
+    outcome: ExampleMatches
 
 
 class Search:
-    def __init__(self, name: str, samples: Sequence[Sample], others: Sequence[Scope]) -> None:
+    def __init__(self, name: str, samples: Sequence[ExamplePage], others: Sequence[Scope]) -> None:
         self._name = name
         self._samples = samples
         self._others = others
@@ -45,7 +45,7 @@ class Search:
         self._wanted = Wanted(prose=name in PROSE_FIELDS)
         self._waiting: list[tuple[float, int, dict[str, Any]]] = []
         self._order = count()
-        self._cuts: dict[tuple[str, str], list[Candidate]] = {}
+        self._cuts: dict[tuple[str, str], list[FinderCandidate]] = {}
 
     def run(self, seconds: float) -> list[Trial]:
         """For each outcome that has a right value, the cheapest finder."""
@@ -54,7 +54,7 @@ class Search:
         is_possible = list(map(bool, proposals))
         self._add(_pooled(proposals))
         deadline = time.thread_time() + seconds
-        best: dict[Outcome, Trial] = {}
+        best: dict[ExampleMatches, Trial] = {}
         tried: set[str] = set()
         bound = math.inf
         while self._waiting and len(tried) < MAX_TRIALS and time.thread_time() < deadline:
@@ -72,11 +72,11 @@ class Search:
                     bound = min(bound, trial.cost)
         return list(best.values())
 
-    def _add(self, candidates: Iterable[Candidate]) -> None:
+    def _add(self, candidates: Iterable[FinderCandidate]) -> None:
         for cost, keys in candidates:
             heapq.heappush(self._waiting, (cost, next(self._order), keys))
 
-    def _proposals(self, sample: Sample) -> Iterator[Candidate]:
+    def _proposals(self, sample: ExamplePage) -> Iterator[FinderCandidate]:
         if not sample.parts:
             return
         places = Places(sample.study.scope, sample.study.outline, self._namer, self._name not in _PLURAL_FIELDS)
@@ -89,8 +89,8 @@ class Search:
         first, *rest = sample.parts if sample.parts[1:] else sample.text.split(sample.joiner.strip(" "))
         if rest and (self._name in JOINERS or not whole):
             for cost, keys in places.of_text(first.strip()):
-                yield Candidate(cost + 0.1, keys)
-                yield Candidate(cost + 0.2, keys | {"all": True})
+                yield FinderCandidate(cost + 0.1, keys)
+                yield FinderCandidate(cost + 0.2, keys | {"all": True})
 
     def _try(self, cost: float, keys: dict[str, Any]) -> Trial | None:
         try:
@@ -101,7 +101,9 @@ class Search:
                 s.is_right(value) if value else None for s, value in zip(self._samples, values, strict=True)
             )
             if False in outcome:
-                self._add(Candidate(cost + more, keys | cut) for more, cut in self._narrowings(finder, values, outcome))
+                self._add(
+                    FinderCandidate(cost + more, keys | cut) for more, cut in self._narrowings(finder, values, outcome)
+                )
             if True not in outcome or self._is_coincidence(cost, finder, outcome):
                 return None
             elsewhere = [reader.value(self._name, finder, scope) for scope in self._others]
@@ -110,12 +112,14 @@ class Search:
             # A page's odd name made no valid selector, or a regex was too slow on it.
             return None
 
-    def _is_coincidence(self, cost: float, finder: Finder, outcome: Outcome) -> bool:
+    def _is_coincidence(self, cost: float, finder: Finder, outcome: ExampleMatches) -> bool:
         """Some path or link text always fits one page. That has learned nothing about the next."""
         is_lone = outcome.count(True) == 1 and sum(bool(sample.parts) for sample in self._samples) > 1
         return is_lone and (cost > MAX_COST_OF_LONE or bool(finder.link_text))
 
-    def _narrowings(self, finder: Finder, values: list[Value | None], outcome: Outcome) -> Iterator[Candidate]:
+    def _narrowings(
+        self, finder: Finder, values: list[ExampleValue | None], outcome: ExampleMatches
+    ) -> Iterator[FinderCandidate]:
         """Further keys for a finder that gives more than the value."""
         if finder.regex or finder.between or finder.all is not None:
             return
@@ -123,7 +127,7 @@ class Search:
             if is_right is not False or not sample.parts:
                 continue
             if self._name in JOINERS or self._name == "downloads":
-                yield Candidate(0.3, {"all": False})
+                yield FinderCandidate(0.3, {"all": False})
             wanted = sample.parts[0] if sample.is_link else sample.text
             for number, text in enumerate(self._texts(finder, sample)):
                 if comparable(wanted) in comparable(text):
@@ -133,18 +137,18 @@ class Search:
                     for cost, cut in self._cuts[wanted, text]:
                         # A JSON path reads what `between` leaves, not the other way round.
                         if not (finder.json_path and "between" in cut):
-                            yield Candidate(cost + more, cut)
+                            yield FinderCandidate(cost + more, cut)
                             if self._name in JOINERS and value != text:
-                                yield Candidate(cost + more + 0.1, cut | {"all": False})
+                                yield FinderCandidate(cost + more + 0.1, cut | {"all": False})
                     break
 
-    def _is_general(self, cut: Candidate) -> bool:
+    def _is_general(self, cut: FinderCandidate) -> bool:
         return not self._namer.gives_away(" ".join(cut.keys.get("between", ())) or cut.keys["regex"])
 
-    def _texts(self, finder: Finder, sample: Sample) -> list[str]:
+    def _texts(self, finder: Finder, sample: ExamplePage) -> list[str]:
         return list(islice(find_texts(finder, sample.study.scope, self._wanted), MAX_MATCHES))
 
-    def _doubt(self, finder: Finder, values: list[Value | None], outcome: Outcome) -> float:
+    def _doubt(self, finder: Finder, values: list[ExampleValue | None], outcome: ExampleMatches) -> float:
         """What speaks against a finder although it is right."""
         doubts = [0.0]
         for sample, value, is_right in zip(self._samples, values, outcome, strict=True):
@@ -159,16 +163,16 @@ class Search:
         return max(doubts)
 
 
-def _pooled(proposals: list[list[Candidate]]) -> Iterator[Candidate]:
+def _pooled(proposals: list[list[FinderCandidate]]) -> Iterator[FinderCandidate]:
     """What several pages propose belongs to the template; what only one does may be that page's content."""
     support = Counter(key for candidates in proposals for key in {repr(keys) for _, keys in candidates})
     most = max(support.values(), default=1)
     for candidates in proposals:
         for cost, keys in candidates:
-            yield Candidate(cost + 2 * (1 - support[repr(keys)] / most), keys)
+            yield FinderCandidate(cost + 2 * (1 - support[repr(keys)] / most), keys)
 
 
-def _doubt_from(elsewhere: list[Value | None], values: list[Value | None]) -> float:
+def _doubt_from(elsewhere: list[ExampleValue | None], values: list[ExampleValue | None]) -> float:
     """A finder should find something on the site's other pages, and not always the same."""
     if not elsewhere:
         return 0

@@ -21,7 +21,7 @@ _FILED = {**COLUMNS, "withheld": Resource.withheld}
 _ROWS_PER_QUERY = 5000
 
 
-class Census:
+class FacetIndex:
     def __init__(self) -> None:
         self.sets: dict[str, defaultdict[Any, BitMap]] = {field: defaultdict(BitMap) for field in _FILED}
         """By field of Query and value. Sites are there by id."""
@@ -84,14 +84,14 @@ _lock = Lock()
 
 
 @lru_cache(1)
-def _census_of(opened: Any) -> Census:
-    return Census()
+def _index_of(opened: Any) -> FacetIndex:
+    return FacetIndex()
 
 
 @contextmanager
-def current_census() -> Iterator[Census]:
-    """The open database's census, up to date, for one thread at a time."""
+def current_facet_index() -> Iterator[FacetIndex]:
+    """The open database's index, up to date, for one thread at a time."""
     with _lock:
-        census = _census_of(database.obj)
-        census.refresh()
-        yield census
+        index = _index_of(database.obj)
+        index.refresh()
+        yield index

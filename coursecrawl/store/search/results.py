@@ -14,7 +14,7 @@ from coursecrawl.normalize.systems import LAST_GRADE
 from coursecrawl.store.models import Resource, Withheld
 from coursecrawl.store.query import COLUMNS, NEWEST_FIRST, Query, has_any, has_id
 from coursecrawl.store.search.backends import resource_columns
-from coursecrawl.store.search.facet_index import Census, current_census
+from coursecrawl.store.search.facet_index import FacetIndex, current_facet_index
 from coursecrawl.store.search.matching import Matcher
 from coursecrawl.store.search.words import Name
 
@@ -47,22 +47,22 @@ def search(
     """
     offset, limit = (max(0, min(number, _MOST_RESOURCES)) for number in (offset, limit))
     wanted = offset + limit
-    # The index is read before the census is locked, so that threads do not wait for each other's words.
+    # The index is read before the index is locked, so that threads do not wait for each other's words.
     matcher = _SetMatcher(query.words) if query.words else None
     if not counts:
-        return Results(_ranked_without_census(query, matcher, wanted)[offset:])
-    with current_census() as census:
-        found = census.shown(query.tolerated(despite))
+        return Results(_ranked_without_index(query, matcher, wanted)[offset:])
+    with current_facet_index() as index:
+        found = index.shown(query.tolerated(despite))
         if withheld_for:
-            found -= census.shown(~int(withheld_for))
+            found -= index.shown(~int(withheld_for))
         for name, values in query.filters():
-            found &= census.having(name, values)
+            found &= index.having(name, values)
         tiers: Iterator[BitMap] = iter([])
         if matcher:
-            matcher.having = census.having
+            matcher.having = index.having
             found, tiers = found & matcher.matches(), matcher.tiers()
-        ids = _ranked(found, tiers, partial(_best_in_census, census), wanted)[offset:] if offset < len(found) else []
-        return Results(ids, len(found), {name: census.count(name, found) for name in COLUMNS})
+        ids = _ranked(found, tiers, partial(_best_in_index, index), wanted)[offset:] if offset < len(found) else []
+        return Results(ids, len(found), {name: index.count(name, found) for name in COLUMNS})
 
 
 class _SetMatcher(Matcher):
@@ -97,14 +97,14 @@ def _ranked(found: BitMap, tiers: Iterator[BitMap], best: _Best, wanted: int) ->
     return ranked
 
 
-def _best_in_census(census: Census, ids: BitMap, wanted: int, by_title: bool) -> list[int]:
-    order, lengths = census.order, census.title_lengths
+def _best_in_index(index: FacetIndex, ids: BitMap, wanted: int, by_title: bool) -> list[int]:
+    order, lengths = index.order, index.title_lengths
     key = (lambda id_: (-lengths[id_], order[id_])) if by_title else order.__getitem__
     # Reversed, since later finds tend to be newer, and the heap then seldom changes.
     return heapq.nlargest(wanted, ids.to_array()[::-1], key=key)
 
 
-def _ranked_without_census(query: Query, matcher: _SetMatcher | None, wanted: int) -> list[int]:
+def _ranked_without_index(query: Query, matcher: _SetMatcher | None, wanted: int) -> list[int]:
     shown = replace(query, words=None).select(Resource.id, despite=Withheld.UNJUDGED)
     if not matcher:
         return list(shown.order_by(*NEWEST_FIRST).limit(wanted).scalars())

@@ -9,7 +9,7 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from coursecrawl.errors import UserError
-from coursecrawl.web.admin.rules import STARTER, Draft, editor, run_command, typed_address
+from coursecrawl.web.admin.rules import STARTER, RuleForm, editor, run_command, typed_address
 
 pages = Blueprint("learning", __name__)
 
@@ -29,7 +29,7 @@ def learn() -> Response:
         learned = _from_examples(listing, typed) if typed else _run(listing)
     except UserError as error:
         return editor(
-            Draft(form.get("name", ""), form.get("text", STARTER)),
+            RuleForm(form.get("name", ""), form.get("text", STARTER)),
             error,
             listing=form.get("listing", ""),
             samples=typed,
@@ -39,7 +39,7 @@ def learn() -> Response:
     found = [name for url in urls for name in shown.get(url, ())]
     names: dict[str, Any] = dict.fromkeys((*OFFERED_FIELDS, *found), "")
     samples = [{"url": url, "values": names | shown.get(url, {})} for url in urls]
-    draft = Draft(form.get("name") or learned["name"], learned["rule"], urls[0] if urls else "")
+    draft = RuleForm(form.get("name") or learned["name"], learned["rule"], urls[0] if urls else "")
     # A feed's entries have no selectors to correct.
     return editor(draft, listing=listing, samples=samples if learned["listing"] else [], notes=learned["notes"])
 

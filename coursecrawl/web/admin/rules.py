@@ -47,7 +47,7 @@ fields:
 
 
 @dataclass
-class Draft:
+class RuleForm:
     name: str
     text: str
     url: str = ""
@@ -60,7 +60,7 @@ def add() -> Response:
     return (
         _submitted(request.form.get("name", "").strip(), None)
         if request.method == "POST"
-        else editor(Draft("", STARTER))
+        else editor(RuleForm("", STARTER))
     )
 
 
@@ -69,11 +69,11 @@ def edit(name: str) -> Response:
     if request.method == "POST":
         return _submitted(name, request.form.get("opened", ""))
     content = find_rule(_source(name), home()).read_bytes()
-    return editor(Draft(name, content.decode("utf-8-sig", "replace"), opened=sha256(content).hexdigest()))
+    return editor(RuleForm(name, content.decode("utf-8-sig", "replace"), opened=sha256(content).hexdigest()))
 
 
 def editor(
-    draft: Draft, error: UserError | None = None, previews: list[dict[str, Any]] | None = None, **more: Any
+    draft: RuleForm, error: UserError | None = None, previews: list[dict[str, Any]] | None = None, **more: Any
 ) -> Response:
     mistakes = [_placed(line, draft) for line in str(error).splitlines()] if error else []
     context = {
@@ -110,7 +110,7 @@ def typed_address(text: str) -> str:
         raise UserError(_("Give a page's whole address, starting with http:// or https://.")) from None
 
 
-def preview(draft: Draft) -> list[dict[str, Any]]:
+def preview(draft: RuleForm) -> list[dict[str, Any]]:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, f"{draft.name}.yaml")
         file.write_text(draft.text, "utf-8")
@@ -119,7 +119,7 @@ def preview(draft: Draft) -> list[dict[str, Any]]:
 
 
 def _submitted(name: str, opened: str | None) -> Response:
-    draft = Draft(
+    draft = RuleForm(
         name,
         request.form.get("text", "").replace("\r\n", "\n"),
         request.form.get("try") or request.form.get("url", "").strip(),
@@ -142,7 +142,7 @@ def _submitted(name: str, opened: str | None) -> Response:
     return redirect(url_for("admin.sites.site", name=name))
 
 
-def _save(draft: Draft) -> None:
+def _save(draft: RuleForm) -> None:
     with exclusive(home(), "dictionaries"):
         if draft.opened is None:
             if draft.name.lower() in map(str.lower, available_rules(home())):
@@ -163,7 +163,7 @@ def _source(name: str) -> str:
     return (site and rule_source(site, home())) or (name if name in available_rules(home()) else abort(404))
 
 
-def _placed(message: str, draft: Draft) -> tuple[int | None, str, str]:
+def _placed(message: str, draft: RuleForm) -> tuple[int | None, str, str]:
     """A message's line number, that line's text, and the rest of the message."""
     placed = re.match(rf"{re.escape(draft.name)}\.yaml:(\d+): (.*)", message)
     if not placed:

@@ -29,7 +29,7 @@ CHART_DAYS = 30
 RUNS_SHOWN = 10
 
 
-class Row(NamedTuple):
+class SiteRow(NamedTuple):
     name: str
     status: SiteStatus | None
     """None until its first crawl has begun."""
@@ -105,7 +105,7 @@ class _Waiter(Thread):
         self.words = self.process.communicate()[1][-2000:].decode("utf-8", "replace")
 
 
-def _rows() -> dict[str, Row]:
+def _rows() -> dict[str, SiteRow]:
     statuses = {status.site.name: status for status in site_statuses(home())}
     now = int(time.time())
     finds: Counter[tuple[int, int]] = Counter()
@@ -118,7 +118,7 @@ def _rows() -> dict[str, Row]:
         status = statuses.get(name)
         is_running = _is_starting(name, status) or (status and status.is_running)
         state = "running" if is_running else status.state if status else "new"
-        rows[name] = Row(
+        rows[name] = SiteRow(
             name, status, state, [finds[status.site.id if status else 0, ago] for ago in reversed(range(CHART_DAYS))]
         )
     return rows

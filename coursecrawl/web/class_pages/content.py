@@ -30,7 +30,7 @@ class _Heading(BaseModel):
     text: _Line
 
 
-class _Text(BaseModel):
+class _TextBlock(BaseModel):
     type: Literal["text"]
     text: Annotated[str, Field(max_length=MAX_TEXT), _cleaned(printable)]
 
@@ -56,7 +56,7 @@ class _List(BaseModel):
 class _Content(BaseModel):
     title: _Line
     blocks: Annotated[
-        list[Annotated[_Heading | _Text | _Picture | _Resource | _List, Field(discriminator="type")]],
+        list[Annotated[_Heading | _TextBlock | _Picture | _Resource | _List, Field(discriminator="type")]],
         Field(max_length=MAX_BLOCKS),
     ]
 
