@@ -1,10 +1,18 @@
 """What travels from the spider through the pipelines."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
 FACETS = ("grade", "stage", "subject", "kind", "edition", "volume")
 """What a resource is filed by."""
+
+FILING_KEYS = ("grades", "stage", "subjects", "kind", "edition", "volume")
+"""The same, as a resource's keys."""
+PUBLIC_KEYS = (
+    *("id", "site", "url", "title", "description", *FILING_KEYS),
+    *("published", "first_seen", "changed", "size", "format", "downloads", "video", "status", "raw"),
+)
 
 Raw = dict[str, Any]
 """Each field's text as the page had it. `downloads` is a list of absolute URLs; every other value is a string."""
@@ -44,16 +52,46 @@ class Attachment:
 
 
 @dataclass(slots=True)
-class ResourceItem:
+class Find:
+    """A resource as one run found it."""
+
     url: str
     raw: Raw
-    page: int
+    page: int = 0
     """The key of the page that gave this resource, which counts as done only once the resource is stored."""
-    key: int
+    key: int = 0
     """What identifies the resource within its site."""
     listing_set: dict[str, str] = field(default_factory=dict)
     normalized: Normalized | None = None
+    filing: dict[str, Any] | None = None
+    """The values of FILING_KEYS that a user's pipeline has set."""
     attachments: list[Attachment] | None = None
     """None where the rule does not ask for them."""
     is_complete: bool = True
     """False if an attachment failed in a way that may pass, so that the page is read again next time."""
+    is_news: bool = False
+    uid: str | None = None
+    """Its public id, from the moment that it is handed to the store."""
+
+
+class ResourceItem(dict[str, Any]):
+    """The item that pipelines and Scrapy's feed exports get. It has the keys of `coursecrawl export`."""
+
+    def __init__(self, find: Find) -> None:
+        super().__init__(dict.fromkeys(PUBLIC_KEYS))
+        self.find = find
+        self._shown: dict[str, Any] = dict(self)
+
+    def show(self, **values: Any) -> None:
+        """Set values in a way that does not count as an edit."""
+        self.update(values)
+        self._shown.update({key: copy(value) for key, value in values.items()})
+
+    def edits(self) -> dict[str, Any]:
+        """The public values that differ from those that were last shown."""
+        if self == self._shown:
+            return {}
+        return {key: self.get(key) for key, shown in self._shown.items() if self.get(key) != shown}
+
+    def copy(self) -> "ResourceItem":
+        return copy(self)

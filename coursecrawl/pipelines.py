@@ -1,75 +1,88 @@
 """The pipelines, one job each: clean, normalise, store, and regenerate the feeds."""
 
+import time
 from typing import Any, Self
 
 from itemadapter import ItemAdapter
 from peewee import PeeweeException
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DropItem
+from scrapy.exceptions import DropItem, NotConfigured
 
-from coursecrawl.crawling.finish import fail_afterwards, finish_run
+from coursecrawl.crawling.finish import fail_afterwards
+from coursecrawl.crawling.run import CrawlRun
 from coursecrawl.digests.sending import send_digests
 from coursecrawl.errors import UserError
 from coursecrawl.extract.cleaning import cleaned
+from coursecrawl.items import ResourceItem
+from coursecrawl.publish.export import stored_values
 from coursecrawl.publish.publisher import publish
-from coursecrawl.spiders.generic import GenericSpider
+from coursecrawl.spiders.generic import GenericSpider, run_judged
+from coursecrawl.spiders.item_values import show_filing, take_edits
 from coursecrawl.text import counted
 
 
 class _SitePipeline:
+    """For the generic spider and its subclasses. Items of any other kind pass through."""
+
     def __init__(self, spider: GenericSpider) -> None:
         self.spider = spider
-        self.run = spider.run
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        assert isinstance(crawler.spider, GenericSpider)
+        if not isinstance(crawler.spider, GenericSpider):
+            raise NotConfigured
         return cls(crawler.spider)
 
 
-class CleanPipeline:
+class CleanPipeline(_SitePipeline):
     def process_item(self, item: Any) -> Any:
-        adapter = ItemAdapter(item)
-        adapter["raw"] = cleaned(adapter["raw"])
-        if "title" not in adapter["raw"]:
-            raise DropItem("its title holds no printable text")
+        if isinstance(item, ResourceItem):
+            take_edits(item, self.spider.normalizer)
+            adapter = ItemAdapter(item)
+            adapter["raw"] = cleaned(adapter["raw"])
         return item
 
 
 class NormalizePipeline(_SitePipeline):
     def process_item(self, item: Any) -> Any:
-        adapter = ItemAdapter(item)
-        adapter["normalized"] = self.run.normalizer.normalize(
-            adapter["raw"], adapter["listing_set"], self.run.frontier.now
-        )
+        if isinstance(item, ResourceItem):
+            _normalize(item, self.spider)
         return item
 
 
 class StorePipeline(_SitePipeline):
     def process_item(self, item: Any) -> Any:
-        self.run.add(item)
+        if isinstance(item, ResourceItem) and (run := self.spider.run) and item.find.page:
+            # Again, if a user's pipeline has changed it.
+            _normalize(item, self.spider)
+            item.show(**stored_values(run.add(item.find), run.site.timezone))
         return item
-
-    def close_spider(self) -> None:
-        finish_run(self.run)
 
 
 class FeedPipeline(_SitePipeline):
-    def close_spider(self) -> None:
-        # Scrapy closes pipelines in no set order, and feeds may only show what has been judged.
-        finish_run(self.run)
+    """Feeds show only what has been judged, so this waits for the run's verdict."""
+
+    def open_spider(self) -> None:
+        self.spider.crawler.signals.connect(self.regenerate, run_judged)
+
+    def regenerate(self, run: CrawlRun) -> None:
         # A node's finds are published by the machine that handed it the job.
-        if not self.run.can_write or self.run.home.snapshot:
+        if not run.can_write or run.home.snapshot:
             return
         try:
-            report = publish(self.run.home)
+            report = publish(run.home)
         except (OSError, PeeweeException, UserError) as error:
-            fail_afterwards(self.run, f"the feeds could not be written. {error}")
+            fail_afterwards(run, f"the feeds could not be written. {error}")
             return
-        self.spider.closing_notes.append(
-            f"{counted(report.feeds, 'feed')}, {counted(report.written, 'file')} written: {report.index}"
-        )
-        if report.notice:
-            self.spider.closing_notes.append(report.notice)
-        self.spider.closing_notes += report.mistakes
-        send_digests(self.run.home)
+        notes = self.spider.closing_notes
+        notes.append(f"{counted(report.feeds, 'feed')}, {counted(report.written, 'file')} written: {report.index}")
+        notes += filter(None, (report.notice, *report.mistakes))
+        send_digests(run.home)
+
+
+def _normalize(item: ResourceItem, spider: GenericSpider) -> None:
+    take_edits(item, spider.normalizer)
+    if "title" not in item.find.raw:
+        raise DropItem("it has no title")
+    if item.find.normalized is None:
+        show_filing(item, spider.normalizer, spider.run.frontier.now if spider.run else int(time.time()))

@@ -46,7 +46,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        start_quickly(needs_postgresql=cmd_name == "copy-to")
+        start_quickly()
         members = vars(import_module(f"{__name__}.{COMMANDS[cmd_name][0]}")).values()
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
 

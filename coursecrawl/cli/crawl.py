@@ -1,15 +1,15 @@
 """`coursecrawl crawl`."""
 
+import os
 import sys
-from collections.abc import Mapping, Sequence
-from typing import Any
 
 import click
 
 from coursecrawl.errors import UserError
-from coursecrawl.fetch.process import new_process, run_crawlers
+from coursecrawl.fetch.process import new_process, project_settings, run_crawlers
 from coursecrawl.home import Home
 from coursecrawl.sites.registry import users_sites
+from coursecrawl.spiders.generic import GenericSpider
 from coursecrawl.store.models import Site
 from coursecrawl.store.opening import open_database
 
@@ -23,11 +23,19 @@ def crawl(sites: tuple[str, ...], full: bool, mirror: str | None) -> None:
 
     A SITE is a rule's name or path. Without one, all your sites that are not paused are crawled.
     """
-    home = Home.locate()
+    settings = project_settings()
+    # The schedule hands its own home to this command through the environment.
+    home = Home.locate(lambda name: None if name in os.environ else settings.get(name))
     names = list(dict.fromkeys(sites)) or _all_unpaused(home)
     if mirror and len(names) > 1:
         raise UserError("--mirror is the copy of one site. Name that site alone.")
-    if not crawl_sites(home, [{"site": name, "full": full, "mirror": mirror} for name in names]):
+    if not names:
+        return
+    process = new_process(settings, home)
+    loader = process.spider_loader
+    spider = loader.load("generic") if "generic" in loader.list() else GenericSpider
+    jobs = [(process.create_crawler(spider), {"site": name, "full": full, "mirror": mirror}) for name in names]
+    if not run_crawlers(process, jobs):
         sys.exit(1)
 
 
@@ -40,10 +48,3 @@ def _all_unpaused(home: Home) -> list[str]:
         if sources.pop(name, None):
             click.echo(f"{name} is paused.", err=True)
     return list(sources.values())
-
-
-def crawl_sites(home: Home, arguments: Sequence[Mapping[str, Any]]) -> bool:
-    if not arguments:
-        return True
-    process = new_process(home)
-    return run_crawlers(process, [(process.create_crawler("generic"), each) for each in arguments])

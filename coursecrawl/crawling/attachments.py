@@ -15,7 +15,7 @@ from coursecrawl.extract.urls import resolve
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.errors import TOO_LARGE, Dropped, NotFetched, explain, status_text
 from coursecrawl.fetch.site_urls import without_fragment
-from coursecrawl.items import Attachment, ResourceItem
+from coursecrawl.items import Attachment, Find
 from coursecrawl.rules.model import Attachments
 
 SECONDS_PER_MEGABYTE = 10
@@ -31,7 +31,7 @@ class AttachmentFetcher:
     def close(self) -> None:
         self._reader.close()
 
-    async def attach(self, item: ResourceItem) -> None:
+    async def attach(self, item: Find) -> None:
         item.attachments = []
         for url in item.raw.get("downloads", ())[: self._limits.max_files]:
             try:

@@ -2,6 +2,8 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 
 from peewee import PeeweeException
@@ -13,6 +15,7 @@ from coursecrawl.extract.challenges import CAPTCHA
 from coursecrawl.fetch.site_urls import Role
 from coursecrawl.sites.dictionary_use import add_use
 from coursecrawl.sites.renormalize import renormalize
+from coursecrawl.sites.status import alert_on_change
 from coursecrawl.store import verdicts
 from coursecrawl.store.connection import writing
 from coursecrawl.store.crawl_models import Outcome
@@ -23,10 +26,19 @@ from coursecrawl.text import counted
 _RESOURCES = (Role.ITEM, Role.ROW)
 
 
-def finish_run(run: CrawlRun) -> None:
-    """Judge the run and record it. Any call after the first does nothing."""
-    if run.record.outcome != Outcome.RUNNING:
-        return
+def finish_run(run: CrawlRun, after_verdict: Callable[[], object]) -> None:
+    """Judge the run, let `after_verdict` publish it, tell the operator of any change, and free the site."""
+    try:
+        _judge(run)
+        after_verdict()
+        if not run.client.is_copy:
+            with suppress(PeeweeException):
+                alert_on_change(run.home, run.site, run.record)
+    finally:
+        run.release_lock()
+
+
+def _judge(run: CrawlRun) -> None:
     run.visits.close()
     _forget_traps(run)
     for host, url in run.client.blocked_hosts.items():
@@ -92,7 +104,7 @@ def _trust(run: CrawlRun) -> None:
     for page in visits.listings.emptied:
         page.productive = False
         frontier.finish(page)
-    if not run.client.mirror:
+    if not run.client.is_copy:
         for page in visits.missing:
             page.misses += 1
             frontier.changed(page)
@@ -102,7 +114,7 @@ def _trust(run: CrawlRun) -> None:
         if run.is_exhausted:
             run.baseline.rule_digest = run.site.rule_digest
         run.site.baseline = asdict(run.baseline)
-    gone = [page.key for page in visits.missing if page.misses >= MISSES_UNTIL_GONE and not run.client.mirror]
+    gone = [page.key for page in visits.missing if page.misses >= MISSES_UNTIL_GONE and not run.client.is_copy]
     withdrawn, returned = verdicts.update_withdrawals(run.site, gone, visits.live)
     run.tally.counts.update(withdrawn=withdrawn, returned=returned)
 
@@ -110,7 +122,7 @@ def _trust(run: CrawlRun) -> None:
 def _verdict(run: CrawlRun) -> tuple[Outcome, str]:
     name, evidence = run.site.name, run.evidence()
     decide = f"Look at the site, then run `coursecrawl accept {name}` or `coursecrawl reject {name}`."
-    signs = None if run.client.mirror else health.taken_over(evidence, run.baseline, run.site.rule_digest)
+    signs = None if run.client.is_copy else health.taken_over(evidence, run.baseline, run.site.rule_digest)
     # A site that is down has nothing to hold back, and needs no operator once it is up again.
     if signs and (verdicts.awaits_verdict(run.site) or not _unreachable(run)):
         return Outcome.HELD, f"{signs}, as on a parked or hijacked domain. Finds and changes are held back. {decide}"
@@ -160,7 +172,7 @@ def _broken_fields(run: CrawlRun) -> str | None:
 def _nothing_matches(run: CrawlRun) -> str | None:
     rule = run.client.rule
     items = [page for page in run.frontier.pages.values() if page.role in _RESOURCES]
-    if not run.is_exhausted or any(page.productive for page in items) or (rule.feeds and not items):
+    if not run.is_exhausted or run.visits.live or any(page.productive for page in items) or (rule.feeds and not items):
         return None
     check = f"`coursecrawl check {run.site.name} {items[0].url if items and not rule.rows else run.site.url}`"
     if items:

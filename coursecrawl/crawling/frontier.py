@@ -11,6 +11,8 @@ from coursecrawl.fetch.site_urls import Role, SiteUrls, Target
 from coursecrawl.store.crawl_models import KnownPage, Run
 from coursecrawl.store.models import Site
 
+_LISTINGS_FIRST = (Role.FOLLOW, Role.OLDER, Role.ITEM)
+
 
 class Urgency(IntEnum):
     STRAY = -1
@@ -27,25 +29,21 @@ class Frontier:
         self.now: int = run.started
         self.starts = addresses.starts
         self.pages = load_pages(site)
-        self._ready: dict[Role, list[tuple[Page, Urgency]]] = {role: [] for role in Role}
+        self._ready: list[tuple[Page, Urgency]] = []
         self._unsaved: dict[int, Page] = {}
         self._forgotten: list[int] = []
 
-    def seed(self) -> list[tuple[Page, Urgency]]:
-        """The start URLs, then what earlier runs left undone, then the listings that have waited longest."""
+    def seed(self) -> None:
+        """Queue the start URLs, then what earlier runs left undone, then the listings that have waited longest."""
         starts = [self.admit(start.target, None) for start in self.starts.values()]
         undone = sorted((page for page in self.pages.values() if page.pending), key=lambda page: page.failures)
         listings = [
             page for page in self.pages.values() if page.role is Role.FOLLOW and page.misses < MISSES_UNTIL_GONE
         ]
         listings.sort(key=lambda page: page.fetched_at or 0)
-        seeds = []
         for pages, urgency in ((starts, Urgency.START), (undone, Urgency.USUAL), (listings, Urgency.USUAL)):
             for page in pages:
-                if self.may_queue(page):
-                    page.queued = True
-                    seeds.append((page, urgency))
-        return seeds
+                self.queue(page, urgency)
 
     def admit(self, target: Target, parent: Page | None) -> Page:
         """The known page behind a link, or a new one that is noted as pending."""
@@ -69,7 +67,7 @@ class Frontier:
     def queue(self, page: Page, urgency: Urgency = Urgency.USUAL) -> None:
         if self.may_queue(page):
             page.queued = True
-            self._ready[page.role].append((page, urgency))
+            self._ready.append((page, urgency))
 
     def promote(self, page: Page, promise: float) -> None:
         """A better link to a waiting page queues it again further up. Whichever request comes second is dropped."""
@@ -77,14 +75,12 @@ class Frontier:
             page.note(promise=round(promise, 4))
             self._unsaved[page.key] = page
             if page.queued and page.role is not Role.ROW:
-                self._ready[page.role].append((page, Urgency.USUAL))
+                self._ready.append((page, Urgency.USUAL))
 
-    def take(self, role: Role) -> list[tuple[Page, Urgency]]:
-        """The pages of a role that were queued since the last call."""
-        ready = self._ready[role]
-        if ready:
-            self._ready[role] = []
-        return ready
+    def take(self) -> list[tuple[Page, Urgency]]:
+        """The pages that were queued since the last call, listings first."""
+        ready, self._ready = self._ready, []
+        return sorted(ready, key=lambda pair: _LISTINGS_FIRST.index(pair[0].role))
 
     def due(self, until_next_run: int) -> list[Page]:
         due = (page for page in self.pages.values() if page.is_due(self.now, until_next_run))

@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
+
+from scrapy.http import Response
 
 from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.crawling.frontier import Frontier
@@ -14,7 +17,7 @@ from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.documents import document_of
 from coursecrawl.fetch.errors import NotFetched, status_text
 from coursecrawl.fetch.site_urls import Role
-from coursecrawl.items import Raw, ResourceItem
+from coursecrawl.items import Find, Raw
 from coursecrawl.store.models import Resource
 from coursecrawl.text import clean_line
 
@@ -37,12 +40,14 @@ class ItemPageReader:
         self.lacking: defaultdict[str, list[Page]] = defaultdict(list)
         """For each of the rule's fields, the pages on which it found nothing."""
 
-    async def read(self, page: Page, document: Document | None) -> ResourceReading:
+    async def read(self, page: Page, document: Document | None, responses: dict[Document, Response]) -> ResourceReading:
         row = page.detail("row")
         if document is None:
             # The row's link leads to a file.
             return ResourceReading({"downloads": [page.url]} | row if row else {}, [], [])
-        return await self._extractor.read(document, self._client.fetch_part, row, self.site_wide.values)
+        return await self._extractor.read(
+            document, partial(self._client.fetch_part, responses=responses), row, self.site_wide.values
+        )
 
     def is_resource(self, page: Page, raw: Raw, encoding: str, counts: bool) -> bool:
         """`counts` says whether the page is evidence of the site's health."""
@@ -60,7 +65,7 @@ class ItemPageReader:
             self.site_wide.count(raw)
         return bool(title)
 
-    async def identify(self, page: Page, url: str, raw: Raw, came_from: Page) -> ResourceItem | None:
+    async def identify(self, page: Page, url: str, raw: Raw, came_from: Page) -> Find | None:
         """The item with its key; None if it is another page's resource under a second address."""
         key = self._client.addresses.resource_key(page.url, page.detail("guid"))
         title = self._titles[page.key] = _title_hash(raw)
@@ -82,7 +87,7 @@ class ItemPageReader:
                 )
                 key = page.key
         self._holders[key] = page.key
-        return ResourceItem(url, raw, page.key, key, dict(self.listing_set(page.key) or {}))
+        return Find(url, raw, page.key, key, dict(self.listing_set(page.key) or {}))
 
     def listing_set(self, page_key: int) -> Mapping[str, str] | None:
         """The `set` values that the listings which show a page agree on; None for a page that is not known."""

@@ -21,9 +21,9 @@ from coursecrawl.extract.scopes import Document, scope_of
 from coursecrawl.extract.urls import resolve
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.documents import document_of
-from coursecrawl.fetch.errors import NotFetched
+from coursecrawl.fetch.errors import NotFetched, refuse_unless_usable
 from coursecrawl.fetch.one_off import fetch_page, run_one_off
-from coursecrawl.fetch.site_urls import Role, SiteUrls, without_fragment
+from coursecrawl.fetch.site_urls import Role, SiteUrls, Target, without_fragment
 from coursecrawl.home import Home
 from coursecrawl.items import Raw
 from coursecrawl.rules.fields import KNOWN_FIELDS
@@ -62,7 +62,7 @@ def is_address(page: str) -> bool:
 
 def preview_pages(home: Home, rule_file: RuleFile, pages: Sequence[str], mirror: str | None = None) -> list[Preview]:
     """Read each URL or saved file as a crawl would."""
-    previewer = _Previewer(home, rule_file)
+    previewer = Previewer(home, rule_file)
     if not any(map(is_address, pages)):
         return [asyncio.run(previewer.of_file(page)) for page in pages]
 
@@ -103,7 +103,7 @@ def declared_address(document: Document) -> str | None:
     return document.absolute(canonical.attrs.get("href") or "") if canonical else None
 
 
-class _Previewer:
+class Previewer:
     def __init__(self, home: Home, rule_file: RuleFile) -> None:
         self._rule = rule_file.rule
         self._addresses = SiteUrls(self._rule)
@@ -131,13 +131,29 @@ class _Previewer:
         return await self._resource_page(Preview(name), document, fetch_nothing)
 
     async def of_url(self, typed: str, client: SiteClient) -> Preview:
-        preview, starts = Preview(typed), self._addresses.starts.values()
         url = resolve(typed, typed, self._rule.encoding or "utf-8")
-        start = next((start.target for start in starts if typed == start.entry.url or url == start.target.url), None)
+        start = self._start_at(typed, url)
         try:
             if url is None:
                 raise NotFetched("is no web address")
             response = await fetch_page(client, *((start.url, start.post) if start else (without_fragment(url),)))
+        except NotFetched as error:
+            return Preview(typed, error=f"{error}.")
+        return await self._of_response(Preview(typed), response, start, client)
+
+    async def of_response(self, response: Response, client: SiteClient) -> Preview:
+        asked = response.meta.get("redirect_urls", [response.url])[0]
+        return await self._of_response(Preview(response.url), response, self._start_at(asked, asked), client)
+
+    def _start_at(self, typed: str, url: str | None) -> Target | None:
+        starts = self._addresses.starts.values()
+        return next((start.target for start in starts if typed == start.entry.url or url == start.target.url), None)
+
+    async def _of_response(
+        self, preview: Preview, response: Response, start: Target | None, client: SiteClient
+    ) -> Preview:
+        try:
+            refuse_unless_usable(response, "")
             document = document_of(response, self._rule)
             role = start.role if start else self._addresses.role(response.url)
             has_unnamed_details = self._rule.fields and not self._rule.links.item
@@ -146,7 +162,7 @@ class _Previewer:
             if document and (role is Role.ITEM or (role is None and has_unnamed_details)):
                 return await self._resource_page(preview, document, client.fetch_part)
         except NotFetched as error:
-            return Preview(typed, error=f"{error}.")
+            return Preview(preview.page, error=f"{error}.")
         if document and role in (None, Role.DENY) and not (self._rule.rows or self._rule.feeds):
             await self._resource_page(preview, document, fetch_nothing)
             preview.note, preview.resources = (

@@ -18,6 +18,7 @@ _IF_ANY = {
     "unchanged": "unchanged",
     "not_modified": "not modified",
     "no_resource": "without a title",
+    "dropped": "dropped by a pipeline",
     "duplicates": "duplicate",
     "missing": "not found",
     "forbidden": "forbidden",

@@ -1,11 +1,14 @@
 """What each answer of the site means for its page."""
 
+from collections.abc import Callable
+
 from scrapy import Request
 from scrapy.http import Response
 
 from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.item_pages import GONE, ItemPageReader
+from coursecrawl.crawling.listings.links import PageLink
 from coursecrawl.crawling.listings.reader import ListingReader
 from coursecrawl.crawling.pages import MISSES_UNTIL_GONE, Page
 from coursecrawl.crawling.traps import Traps
@@ -25,16 +28,26 @@ from coursecrawl.fetch.errors import (
     status_text,
 )
 from coursecrawl.fetch.site_urls import Role, without_visitor
-from coursecrawl.items import Raw, ResourceItem
+from coursecrawl.items import Find, Raw
+
+LinksOf = Callable[[Response], list[PageLink]]
+"""The links that the spider's Rules take from a response."""
 
 
 class ResponseReader:
     def __init__(
-        self, client: SiteClient, frontier: Frontier, tally: RunCounts, full: bool, after_failure: bool
+        self,
+        client: SiteClient,
+        frontier: Frontier,
+        tally: RunCounts,
+        links_of: LinksOf,
+        full: bool,
+        after_failure: bool,
     ) -> None:
         self._client = client
         self._frontier = frontier
         self._tally = tally
+        self._links_of = links_of
         self._after_failure = after_failure
         self.traps = Traps(client.addresses)
         self.listings = ListingReader(client, frontier, self.traps, tally, full)
@@ -71,13 +84,17 @@ class ResponseReader:
             request.meta["counted"] = page.requested = True
             self._requested += 1
 
+    def leave_out(self, page: Page) -> None:
+        """The page is not fetched in this run, and no walk waits for it."""
+        self.listings.walks.end_at(page)
+
     def validators(self, page: Page) -> dict[str, str]:
-        if self._client.mirror or page.pending or page.detail("post") is not None:
+        if self._client.is_copy or page.pending or page.detail("post") is not None:
             return {}
         known = {"If-None-Match": page.etag, "If-Modified-Since": page.last_modified}
         return {name: value for name, value in known.items() if value}
 
-    async def answered(self, response: Response) -> list[ResourceItem]:
+    async def answered(self, response: Response) -> list[Find]:
         page: Page = response.meta["page"]
         rule = self._client.rule
         self._tally.counts["pages"] += 1
@@ -103,7 +120,7 @@ class ResponseReader:
             return await self._read_resource(page, document, response)
         return await self._read_listing(page, document, response)
 
-    async def failed(self, page: Page, error: BaseException) -> list[ResourceItem]:
+    async def failed(self, page: Page, error: BaseException) -> list[Find]:
         if isinstance(error, Dropped):
             return []
         if isinstance(error, Forbidden | OffSite) and (row := page.detail("row")) and "title" in row:
@@ -134,17 +151,17 @@ class ResponseReader:
     def _keep_validators(self, page: Page, response: Response) -> None:
         # The page stays pending until it is dealt with, and a pending page is asked for without validators.
         page.pending, page.missing, page.misses = True, False, 0
-        usable = not self._client.mirror and "redirect_urls" not in response.meta
+        usable = not self._client.is_copy and "redirect_urls" not in response.meta
         page.etag, page.last_modified = (
             (response.headers.get(name) or b"").decode("ascii", "ignore")[:200] or None if usable else None
             for name in ("ETag", "Last-Modified")
         )
 
-    async def _read_listing(self, page: Page, document: Document | None, response: Response) -> list[ResourceItem]:
+    async def _read_listing(self, page: Page, document: Document | None, response: Response) -> list[Find]:
         if isinstance(document, HtmlPage) and page.key in self._frontier.starts:
             self.resources.site_wide.learn_from_start(document)
-        items = []
-        for row_page, raw in self.listings.read(page, response, document):
+        items, links = [], self._links_of(response) if document else []
+        for row_page, raw in self.listings.read(page, response, document, links):
             try:
                 if self._is_resource(row_page, raw, document):
                     items += await self._items(row_page, row_page.url, raw, row_page)
@@ -154,12 +171,17 @@ class ResponseReader:
             self.has_met_captcha = True
         return items
 
-    async def _read_resource(self, page: Page, document: Document | None, response: Response) -> list[ResourceItem]:
-        raw, parts, own_urls = await self.resources.read(page, document)
+    async def _read_resource(self, page: Page, document: Document | None, response: Response) -> list[Find]:
+        responses = {document: response} if document else {}
+        raw, parts, own_urls = await self.resources.read(page, document, responses)
         if own_urls:
             # A 304 for the first page would say nothing of the others.
             page.etag = page.last_modified = None
-        queued = self.listings.follow_item_links(page, parts, own_urls)
+        queued = [
+            each
+            for part in parts
+            for each in self.listings.follow_item_links(page, part, self._links_of(responses[part]), own_urls)
+        ]
         if not self._is_resource(page, raw, document):
             return []
         if self.traps.is_echo(page, (page.url.partition("?")[0], repr(raw)), queued):
@@ -178,7 +200,7 @@ class ResponseReader:
         self._frontier.finish(page)
         return False
 
-    async def _items(self, page: Page, url: str, raw: Raw, came_from: Page) -> list[ResourceItem]:
+    async def _items(self, page: Page, url: str, raw: Raw, came_from: Page) -> list[Find]:
         item = await self.resources.identify(page, url, raw, came_from)
         if item is None:
             self._frontier.finish(page)
@@ -197,10 +219,10 @@ class ResponseReader:
         if page.key in self._frontier.starts:
             self.failed_starts[page] = status_text(status)
             self._tally.problem(status_text(status), page.url)
-        if page.role is Role.ITEM and page.productive and not page.misses and not self._client.mirror:
+        if page.role is Role.ITEM and page.productive and not page.misses and not self._client.is_copy:
             self._tally.evidence.update(rechecked=1, vanished=1)
         self.missing.append(page)
-        page.missing = not self._client.mirror
+        page.missing = not self._client.is_copy
         self._frontier.reopen(page)
         if page.misses >= MISSES_UNTIL_GONE:
             self._frontier.finish(page)

@@ -2,25 +2,25 @@
 
 import time
 from collections import Counter
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from peewee import PeeweeException
-from scrapy.crawler import Crawler
 
 from coursecrawl.crawling import health
 from coursecrawl.crawling.counts import RunCounts
-from coursecrawl.crawling.frontier import Frontier, Urgency
+from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.listings.best_first import BestFirst
 from coursecrawl.crawling.pages import Page
 from coursecrawl.crawling.rekeying import rekey
-from coursecrawl.crawling.responses import ResponseReader
+from coursecrawl.crawling.responses import LinksOf, ResponseReader
 from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import host_of
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.site_urls import Role
 from coursecrawl.home import Home
-from coursecrawl.items import ResourceItem
-from coursecrawl.rules.loading import RuleFile, load_rule
+from coursecrawl.items import Find
+from coursecrawl.rules.loading import RuleFile
 from coursecrawl.sites.normalizer import SiteNormalizer
 from coursecrawl.sites.registry import SiteBusy, find_or_adopt, site_lock
 from coursecrawl.sites.status import alert_on_change, last_run, record_refusal
@@ -28,7 +28,7 @@ from coursecrawl.store.connection import writing
 from coursecrawl.store.crawl_models import Outcome, Run
 from coursecrawl.store.models import Site, Withheld
 from coursecrawl.store.opening import open_database
-from coursecrawl.store.resources import Find, Stored, store_finds
+from coursecrawl.store.resources import Identity, Stored, identify, store_finds
 from coursecrawl.store.verdicts import awaits_verdict
 
 ITEMS_PER_WRITE = 250
@@ -36,11 +36,19 @@ SPOT_CHECKS = 5
 
 
 class CrawlRun:
-    def __init__(self, home: Home, rule_file: RuleFile, client: SiteClient, full: bool) -> None:
+    def __init__(
+        self,
+        home: Home,
+        rule_file: RuleFile,
+        client: SiteClient,
+        normalizer: SiteNormalizer,
+        links_of: LinksOf,
+        full: bool,
+    ) -> None:
         self.home = home
         self.rule_file = rule_file
         self.client = client
-        self.normalizer = SiteNormalizer(rule_file, home)
+        self.normalizer = normalizer
         self.tally = RunCounts()
         self.fatal: str | None = None
         """What made the run stop at once."""
@@ -54,15 +62,15 @@ class CrawlRun:
             stack.enter_context(site_lock(home, rule_file.site))
             try:
                 with writing():
-                    self.seeds = self._begin(full)
+                    self._begin(links_of, full)
             except PeeweeException as error:
                 raise UserError(_cannot_write(error)) from None
             self.release_lock = stack.pop_all().close
 
-    def _begin(self, full: bool) -> list[tuple[Page, Urgency]]:
+    def _begin(self, links_of: LinksOf, full: bool) -> None:
         now, rule = int(time.time()), self.rule_file.rule
         self.site = site = self._register_site()
-        if now < site.not_before and not self.client.mirror:
+        if now < site.not_before and not self.client.is_copy:
             raise SiteBusy(f"{site.name} asked us to wait (Retry-After). Try again in {site.not_before - now:,} s.")
         self.normalizer.load_statistics(site)
         last = last_run(site)
@@ -71,14 +79,14 @@ class CrawlRun:
             # This run's verdict also covers what the last one left unjudged.
             self.tally.evidence.update({key: n for key, n in last.evidence.items() if key not in health.OF_ONE_RUN})
         self._since_last_run = now - last.started if last else 0
-        self.record = Run.create(site=site, started=now, mirrored=bool(self.client.mirror))
+        self.record = Run.create(site=site, started=now, mirrored=self.client.is_copy)
         self.baseline = health.Baseline.load(site.baseline)
         self.frontier = Frontier(site, self.record, self.client.addresses, rule.crawl.max_depth)
         self.productive_listings = sum(p.role is Role.FOLLOW and p.productive for p in self.frontier.pages.values())
         full = full or site.rule_digest != rule.digest()
         site.rule_digest = rule.digest()
         after_failure = last is not None and last.outcome != Outcome.HEALTHY
-        self.visits = ResponseReader(self.client, self.frontier, self.tally, full, after_failure)
+        self.visits = ResponseReader(self.client, self.frontier, self.tally, links_of, full, after_failure)
         if rule.crawl.order == "best" and self.normalizer.scorer:
             self.visits.listings.guide = BestFirst(self.normalizer.scorer)
         self.client.before_page = self.visits.before_request
@@ -86,9 +94,8 @@ class CrawlRun:
             self.frontier.reopen(page)
         self.visits.listings.rows.plan_rereading()
         self.visits.listings.turner.plan_rereading(full, self._since_last_run)
-        seeds = self.frontier.seed()
+        self.frontier.seed()
         self._save_progress()
-        return seeds
 
     def _register_site(self) -> Site:
         addresses, digest = self.client.addresses, self.rule_file.rule.address_digest()
@@ -104,10 +111,12 @@ class CrawlRun:
         site.save()
         return site
 
-    def add(self, item: ResourceItem) -> None:
+    def add(self, item: Find) -> Identity:
         assert item.normalized is not None
         page = self.frontier.pages[item.page]
-        self._finds.append(Find(item, is_news=not page.backfill))
+        identity = identify(self.site, item, self.frontier.now)
+        item.uid, item.is_news = identity.uid, not page.backfill
+        self._finds.append(item)
         self.tally.unknown_values.update((name, v) for name, values in item.normalized.unknown.items() for v in values)
         page.productive = True
         if item.is_complete:
@@ -117,8 +126,16 @@ class CrawlRun:
         # Attachments are dear to fetch again, and their text is large.
         if len(self._finds) >= ITEMS_PER_WRITE or item.attachments:
             self.save()
+        return identity
 
-    def reject(self, item: ResourceItem, cause: str) -> None:
+    def drop(self, item: Find) -> None:
+        """A pipeline does not want it, so its page is done."""
+        if item.uid is None and (page := self.frontier.pages.get(item.page)):
+            self.tally.counts["dropped"] += 1
+            page.productive = True
+            self.frontier.finish(page)
+
+    def fail(self, item: Find, cause: str) -> None:
         self.tally.counts["failed"] += 1
         self.tally.problem(f"could not be stored ({cause})", item.url)
         self.frontier.fail(self.frontier.pages[item.page])
@@ -142,7 +159,7 @@ class CrawlRun:
 
     def _save_progress(self) -> None:
         self.frontier.save()
-        self.site.not_before = 0 if self.client.mirror else self.client.not_before
+        self.site.not_before = 0 if self.client.is_copy else self.client.not_before
         self.site.save(only=self.site.dirty_fields)
         self.record.counts, self.record.evidence = +self.tally.counts, +self.tally.evidence
         self.record.problems = self.tally.problems()
@@ -193,17 +210,17 @@ class CrawlRun:
         )
 
 
-def open_run(home: Home, crawler: Crawler, site: str, full: bool, mirror: str | None) -> CrawlRun:
-    """Start a run. If a known site's rule or dictionary has a mistake, that is recorded as its failure."""
+@contextmanager
+def recording_refusal(home: Home, site: str, is_live: bool) -> Iterator[None]:
+    """A mistake that keeps a known site's run from starting is recorded as its failure."""
     try:
-        rule_file = load_rule(site, home)
-        return CrawlRun(home, rule_file, SiteClient(crawler, rule_file.rule, mirror), full)
+        yield
     except SiteBusy:
         raise
     except UserError as error:
         with suppress(UserError, PeeweeException):
             open_database(home)
-            if not mirror and (known := Site.get_or_none(Site.name == site)):
+            if is_live and (known := Site.get_or_none(Site.name == site)):
                 alert_on_change(home, known, record_refusal(known, str(error)))
         raise
 

@@ -1,11 +1,10 @@
 """How one site is fetched from. The crawl, `check` and `learn` all go through this."""
 
-import os
 from collections.abc import Callable, Mapping
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlsplit
-from urllib.request import getproxies
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -16,22 +15,19 @@ from scrapy.http.request import NO_CALLBACK
 from coursecrawl.errors import UserError
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.urls import resolve
-from coursecrawl.fetch.browser_settings import browser_settings
 from coursecrawl.fetch.delay import RequestDelay
 from coursecrawl.fetch.documents import MAX_SITEMAP_BYTES, document_of, may_be_sitemap
 from coursecrawl.fetch.errors import Forbidden, NotFetched, OffSite, status_text
+from coursecrawl.fetch.scrapy_settings import configure, configure_cache
 from coursecrawl.fetch.secrets import Secrets
 from coursecrawl.fetch.site_urls import SiteUrls, without_fragment
 from coursecrawl.normalize.formats import read_format
-from coursecrawl.rules.locales import LOCALES
 from coursecrawl.rules.model import SiteRule
 from coursecrawl.rules.sources import web_address
 
-SLOT = "site"
-
 
 class SiteClient:
-    def __init__(self, crawler: Crawler, rule: SiteRule, mirror: str | None = None) -> None:
+    def __init__(self, crawler: Crawler, rule: SiteRule, mirror: str | None, cache: Path) -> None:
         self.crawler = crawler
         self.rule = rule
         self.addresses = SiteUrls(rule)
@@ -47,30 +43,14 @@ class SiteClient:
         """The end of a Retry-After that is too long to wait for."""
         self.before_page: Callable[[Request], None] = lambda request: None
         """Called for each request that has a `page` in its meta, and for each redirect of one."""
-        self._configure()
+        configure(crawler.settings, rule, self.is_local_mirror)
+        # Pages of a mirror have the site's own addresses, so they need a cache of their own.
+        is_cached = configure_cache(crawler.settings, cache / ("mirror" if mirror else "site"))
+        self.is_copy = bool(mirror) or is_cached
+        """Whether pages come from a mirror or a cache, and so say nothing of how the site is today."""
         if any(finder.via for finders in rule.fields.values() for finder in finders):
             crawler.signals.connect(self._stop_at_files, signals.headers_received)
         self.pace = RequestDelay(crawler.settings.getfloat("DOWNLOAD_DELAY"))
-
-    def _configure(self) -> None:
-        crawl, settings = self.rule.crawl, self.crawler.settings
-        headers = {"Accept-Language": LOCALES[self.rule.language].accept_language}
-        values: dict[str, Any] = {
-            "CONCURRENT_REQUESTS": crawl.concurrency,
-            "DOWNLOAD_TIMEOUT": crawl.timeout,
-            "DEFAULT_REQUEST_HEADERS": settings.getdict("DEFAULT_REQUEST_HEADERS") | headers,
-            "HTTPPROXY_ENABLED": bool(getproxies()) and not self.is_local_mirror,
-        }
-        if crawl.delay is not None or self.is_local_mirror:
-            # A copy on this very machine is owed no delay.
-            values["DOWNLOAD_DELAY"] = crawl.delay or 0
-        if self.rule.javascript:
-            values |= browser_settings(settings.get("COURSECRAWL_CHROMIUM") or os.environ.get("COURSECRAWL_CHROMIUM"))
-        settings.setdict(values, priority="spider")
-        concurrency = settings.getint("CONCURRENT_REQUESTS")
-        # The delay is kept by Pace, which also knows of Crawl-delay and Retry-After.
-        slots = {SLOT: {"concurrency": concurrency, "delay": 0}}
-        settings.setdict({"DOWNLOAD_SLOTS": slots, "CONCURRENT_REQUESTS_PER_DOMAIN": concurrency}, priority="spider")
 
     def is_login_page(self, url: str) -> bool:
         form_url = self.rule.login and self.rule.login.url
@@ -97,7 +77,7 @@ class SiteClient:
                 "application/json" if post.startswith(("{", "[")) else "application/x-www-form-urlencoded"
             )
             options |= {"method": "POST", "body": post}
-        return Request(url, meta={"download_slot": SLOT, "verbatim_url": True, **(meta or {})}, **options)
+        return Request(url, meta={"verbatim_url": True, **(meta or {})}, **options)
 
     def page_request(
         self, url: str, meta: Mapping[str, Any] | None = None, post: str | None = None, **options: Any
@@ -117,8 +97,13 @@ class SiteClient:
     async def fetch_page(self, *arguments: Any, **options: Any) -> Response:
         return await self.crawler.engine.download_async(self.page_request(*arguments, **options))
 
-    async def fetch_part(self, url: str, referer: str) -> Document | Literal["file"] | None:
-        """A further page of a resource. An error that may pass is raised, so that the resource is read again later."""
+    async def fetch_part(
+        self, url: str, referer: str, responses: dict[Document, Response] | None = None
+    ) -> Document | Literal["file"] | None:
+        """A further page of a resource. An error that may pass is raised, so that the resource is read again later.
+
+        `responses` collects the response that each document came from.
+        """
         url = self.addresses.current(without_fragment(resolve(url, url) or url))
         if read_format("", [url.partition("?")[0]], ""):
             return "file"
@@ -132,7 +117,10 @@ class SiteClient:
             raise NotFetched(f"has a further page that {status_text(response.status)}")
         if response.status != 200:
             return None
-        return (None if "download_stopped" in response.flags else document_of(response, self.rule)) or "file"
+        document = None if "download_stopped" in response.flags else document_of(response, self.rule)
+        if document and responses is not None:
+            responses[document] = response
+        return document or "file"
 
     def _stop_at_files(self, headers: Headers, request: Request) -> None:
         """A link that was followed in search of a download page may lead to the download itself."""

@@ -14,7 +14,7 @@ from coursecrawl.rules.model import SiteRule
 # The sitemap protocol's own limit.
 MAX_SITEMAP_BYTES = 50 * 1024 * 1024
 
-# The login check and the spider both read a page, which is parsed once.
+# The login check, the link extractors and the callback all read a page, which is parsed once.
 _parsed: WeakKeyDictionary[Response, Document] = WeakKeyDictionary()
 
 
@@ -24,8 +24,6 @@ def may_be_sitemap(url: str) -> bool:
 
 def document_of(response: Response, rule: SiteRule) -> Document | None:
     """None for a file that is no text."""
-    if rule.login is None:
-        return _parse(response, rule)
     if response not in _parsed and (document := _parse(response, rule)):
         _parsed[response] = document
     return _parsed.get(response)

@@ -10,7 +10,7 @@ from scrapy.http import Response, TextResponse
 from coursecrawl.errors import UserError
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.errors import NotFetched, explain, refuse_unless_usable
-from coursecrawl.fetch.process import new_process, run_crawlers
+from coursecrawl.fetch.process import new_process, project_settings, run_crawlers
 from coursecrawl.home import Home
 from coursecrawl.rules.model import SiteRule
 
@@ -24,7 +24,7 @@ class _OneOffSpider(Spider):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        client = SiteClient(crawler, kwargs["rule"], kwargs["mirror"])
+        client = SiteClient(crawler, kwargs["rule"], kwargs["mirror"], kwargs["home"].path / "httpcache")
         return super().from_crawler(crawler, client=client, job=kwargs["job"])
 
     async def start(self) -> AsyncIterator[Any]:
@@ -43,8 +43,11 @@ def run_one_off(home: Home, rule: SiteRule, job: Callable[[SiteClient], Awaitabl
         except Exception as error:
             outcome["error"] = error
 
-    process = new_process(home, ITEM_PIPELINES={})
-    run_crawlers(process, [(process.create_crawler(_OneOffSpider), {"rule": rule, "mirror": mirror, "job": recorded})])
+    process = new_process(project_settings(), home, ITEM_PIPELINES={}, FEEDS={})
+    run_crawlers(
+        process,
+        [(process.create_crawler(_OneOffSpider), {"home": home, "rule": rule, "mirror": mirror, "job": recorded})],
+    )
     if "result" not in outcome:
         raise outcome.get("error") or UserError("Nothing was fetched.")
     result: T = outcome["result"]

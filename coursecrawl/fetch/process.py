@@ -1,6 +1,7 @@
 """Running spiders in this process. Twisted's reactor starts only once, so a command calls this once."""
 
 import logging
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,16 +10,29 @@ from scrapy.settings import Settings
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
+from coursecrawl.startup import quieten_log
 
 logger = logging.getLogger("coursecrawl")
 
-FAILED_STAT = "coursecrawl/failed"
+FAILED_STAT = "coursecrawl/run_failed"
 
 
-def new_process(home: Home, **overrides: Any) -> AsyncCrawlerProcess:
+def project_settings() -> Settings:
+    """Ours, overruled by those of the module that SCRAPY_SETTINGS_MODULE names."""
     settings = Settings()
-    settings.setmodule("coursecrawl.settings", priority="project")
+    for module in dict.fromkeys(filter(None, ("coursecrawl.settings", os.environ.get("SCRAPY_SETTINGS_MODULE")))):
+        try:
+            settings.setmodule(module, priority="project")
+        except ImportError as error:
+            raise UserError(
+                f"Cannot import {module}, which SCRAPY_SETTINGS_MODULE names: {error}. Add its folder to PYTHONPATH."
+            ) from None
+    return settings
+
+
+def new_process(settings: Settings, home: Home, **overrides: Any) -> AsyncCrawlerProcess:
     settings.setdict(home.environment() | overrides, priority="cmdline")
+    quieten_log(settings)
     return AsyncCrawlerProcess(settings)
 
 

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from io import TextIOWrapper
 from typing import IO, Any
 from zoneinfo import ZoneInfo
@@ -11,19 +11,17 @@ from zoneinfo import ZoneInfo
 import orjson
 from peewee import chunked
 
+from coursecrawl.items import PUBLIC_KEYS
 from coursecrawl.publish.video import video_of
 from coursecrawl.store.connection import reading
 from coursecrawl.store.models import Resource, Site, Withheld, database
 from coursecrawl.store.query import Query
+from coursecrawl.store.resources import Identity
 from coursecrawl.text import clean_line, shorten
 from coursecrawl.times import moment
 
 ExportRecord = dict[str, Any]
 
-KEYS = (
-    *("id", "site", "url", "title", "description", "grades", "stage", "subjects", "kind", "edition", "volume"),
-    *("published", "first_seen", "changed", "size", "format", "downloads", "video", "status", "raw"),
-)
 _COLUMNS = (
     *("id", "uid", "site", "url", "title", "grades", "stage", "subjects", "kind", "edition", "volume"),
     *("published", "first_seen", "changed", "size", "format", "withheld", "raw"),
@@ -69,7 +67,18 @@ def _records(rows: Iterable[tuple[Any, ...]]) -> Iterator[ExportRecord]:
                 status=_status(row["withheld"]),
                 raw=raw,
             )
-            yield {key: row[key] for key in KEYS}
+            yield {key: row[key] for key in PUBLIC_KEYS}
+
+
+def stored_values(identity: Identity, timezone: str) -> ExportRecord:
+    """The keys of an item that only the store can give."""
+    times = {name: _iso(getattr(identity, name), timezone) for name in ("first_seen", "changed")}
+    return {"id": identity.uid, "status": _status(identity.withheld), **times, **identity.corrections}
+
+
+@lru_cache(maxsize=16)
+def _iso(seconds: int, timezone: str) -> str:
+    return moment(seconds, ZoneInfo(timezone)).isoformat()
 
 
 def write_jsonl(found: Iterable[ExportRecord], stream: IO[bytes]) -> None:
@@ -83,20 +92,19 @@ def write_csv(found: Iterable[ExportRecord], stream: IO[bytes]) -> None:
     text = TextIOWrapper(stream, encoding="utf-8", newline="")
     try:
         writer = csv.writer(text)
-        writer.writerow(KEYS)
+        writer.writerow(PUBLIC_KEYS)
         for record in found:
-            raw = {name: value for name, value in record["raw"].items() if name not in ("description", "downloads")}
-            writer.writerow(
-                map(
-                    _cell,
-                    {**record, "video": (record["video"] or {}).get("url"), "raw": orjson.dumps(raw).decode()}.values(),
-                )
-            )
+            writer.writerow(map(csv_cell, flattened(record).values()))
     finally:
         text.detach()
 
 
-def _cell(value: Any) -> Any:
+def flattened(record: ExportRecord) -> ExportRecord:
+    raw = {name: value for name, value in record["raw"].items() if name not in ("description", "downloads")}
+    return {**record, "video": (record["video"] or {}).get("url"), "raw": orjson.dumps(raw).decode()}
+
+
+def csv_cell(value: Any) -> Any:
     if isinstance(value, list | tuple):
         # Excel would read 3,4 as a number and 3-4 as a date.
         value = " ".join(map(str, value))

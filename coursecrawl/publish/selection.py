@@ -1,11 +1,10 @@
 """What a feed holds: all news of the last week, filled up with the most recent of the rest."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from peewee import ModelSelect
 
@@ -18,6 +17,7 @@ NEWS_SECONDS = 7 * 24 * 3600
 MOST_NEWS = 500
 FILLED_TO = 50
 
+K = TypeVar("K")
 Pick = tuple[int, int, int]
 """A chosen resource: its id, revision and site id."""
 _PICK = (Resource.id, Resource.revision, Resource.site)
@@ -26,10 +26,12 @@ _CLASS = (Resource.grades, Resource.stage, Resource.subjects, Resource.topics, R
 
 def select_feed(query: Query, now: int) -> list[Pick]:
     """One feed's resources, in its order."""
-    listed = query.select(*_PICK)
+
+    def first(rows: ModelSelect, limit: int) -> dict[Query, list[Pick]]:
+        return {query: database.execute(rows.limit(limit)).fetchall()}
+
     with reading():
-        news = database.execute(_news(listed, now).limit(MOST_NEWS)).fetchall()
-        return _fill(news, database.execute(_recent(listed).limit(FILLED_TO)) if len(news) < FILLED_TO else ())
+        return _choose(query.select(*_PICK), now, first)[query]
 
 
 @dataclass
@@ -46,24 +48,27 @@ def survey_feeds(now: int) -> FeedSurvey:
     listed = Query().select(*_PICK, *_CLASS, despite=Withheld.REPOST)
     with reading():
         survey = FeedSurvey({site.id: site for site in Site.select().order_by(Site.name)})
-        news, _ = _deal(_news(listed, now), MOST_NEWS, survey.sites)
-        recent, survey.totals = _deal(_recent(listed), FILLED_TO, survey.sites)
-    survey.picks = {feed: _fill(news.get(feed, []), picks) for feed, picks in recent.items()}
+
+        def first(rows: ModelSelect, limit: int) -> dict[Feed, list[Pick]]:
+            # The last call has all rows, and so leaves the totals.
+            hands, survey.totals = _deal(rows, limit, survey.sites)
+            return hands
+
+        survey.picks = _choose(listed, now, first)
     return survey
 
 
-def _news(listed: ModelSelect, now: int) -> ModelSelect:
-    return listed.where(Resource.news_at >= now - NEWS_SECONDS).order_by(Resource.news_at.desc(), *NEWEST_FIRST)
-
-
-def _recent(listed: ModelSelect) -> ModelSelect:
-    return listed.order_by(*NEWEST_FIRST)
-
-
-def _fill(news: list[Pick], recent: Iterable[Pick]) -> list[Pick]:
-    taken = set(news)
-    rest = (pick for pick in recent if pick not in taken)
-    return [*news, *islice(rest, max(0, FILLED_TO - len(news)))]
+def _choose(
+    listed: ModelSelect, now: int, first: Callable[[ModelSelect, int], dict[K, list[Pick]]]
+) -> dict[K, list[Pick]]:
+    """The one rule of what feeds hold. `first` gives each feed the first of the rows that belong in it."""
+    of_the_week = listed.where(Resource.news_at >= now - NEWS_SECONDS)
+    news = first(of_the_week.order_by(Resource.news_at.desc(), *NEWEST_FIRST), MOST_NEWS)
+    chosen = {}
+    for feed, recent in first(listed.order_by(*NEWEST_FIRST), FILLED_TO).items():
+        own = news.get(feed, [])
+        chosen[feed] = list(dict.fromkeys([*own, *recent]))[: max(FILLED_TO, len(own))]
+    return chosen
 
 
 def _deal(rows: ModelSelect, limit: int, sites: dict[int, Site]) -> tuple[dict[Feed, list[Pick]], Counter[Feed]]:

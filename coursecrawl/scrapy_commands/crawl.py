@@ -5,21 +5,24 @@ import argparse
 from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
-from coursecrawl.startup import start_quickly
+from coursecrawl.startup import quieten_log, start_quickly
 
 
 class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
-        start_quickly(needs_postgresql=bool(self.settings and self.settings.get("COURSECRAWL_DATABASE_URL")))
+        start_quickly()
+        if "site" in opts.spargs or args == ["generic"]:
+            quieten_log(self.settings)
 
-    def _run_crawler(self, spidercls: str, opts: argparse.Namespace) -> None:  # type: ignore[override]
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
         from coursecrawl.fetch.process import run_crawlers
 
-        assert self.crawler_process is not None
-        if spidercls not in self.crawler_process.spider_loader.list():
-            raise UsageError(
-                f"The only spider is generic. Try: scrapy crawl generic -a site={spidercls}", print_help=False
-            )
-        succeeded = run_crawlers(self.crawler_process, [(self._create_crawler(spidercls), opts.spargs)])
-        self.exitcode = 0 if succeeded else 1
+        process = self.crawler_process
+        assert process is not None
+        if len(args) != 1:
+            raise UsageError
+        if args[0] not in process.spider_loader.list():
+            remedy = f"To crawl a site of that name: scrapy crawl generic -a site={args[0]}"
+            raise UsageError(f"There is no spider named {args[0]}. {remedy}", print_help=False)
+        self.exitcode = 0 if run_crawlers(process, [(process.create_crawler(args[0]), opts.spargs)]) else 1

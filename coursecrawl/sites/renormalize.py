@@ -22,6 +22,7 @@ _NEEDED = [
         "raw",
         "listing_set",
         "dated_at",
+        "filing",
         "corrections",
         "files",
         "first_seen",

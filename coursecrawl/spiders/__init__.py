@@ -1,1 +1,1 @@
-"""The one spider."""
+"""The generic spider, and the parts that Scrapy expects around one."""

@@ -3,184 +3,278 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import suppress
 from importlib.resources import files
 from typing import Any, Self
 
-from peewee import PeeweeException
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DontCloseSpider, IgnoreRequest
-from scrapy.http import Response
+from scrapy.exceptions import CloseSpider, DontCloseSpider, IgnoreRequest
+from scrapy.http import HtmlResponse, Response
+from scrapy.link import Link
 from scrapy.spiders import CrawlSpider, Rule
 from scrapy.utils.asyncio import create_looping_call
 from twisted.python.failure import Failure
 
 from coursecrawl import __version__
-from coursecrawl.crawling.frontier import Frontier, Urgency
+from coursecrawl.crawling.finish import finish_run
+from coursecrawl.crawling.frontier import Urgency
+from coursecrawl.crawling.listings.links import PageLink
 from coursecrawl.crawling.pages import Page
+from coursecrawl.crawling.preview import Previewer
 from coursecrawl.crawling.report import logger, progress, summary
-from coursecrawl.crawling.run import CrawlRun, open_run
+from coursecrawl.crawling.run import CrawlRun, recording_refusal
 from coursecrawl.errors import UserError
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.process import FAILED_STAT
+from coursecrawl.fetch.scrapy_settings import refuse_unused
 from coursecrawl.fetch.site_urls import Role
 from coursecrawl.home import Home
-from coursecrawl.items import ResourceItem
+from coursecrawl.items import Find, ResourceItem
+from coursecrawl.rules.loading import RuleFile, load_rule
+from coursecrawl.sites.normalizer import SiteNormalizer
 from coursecrawl.sites.snapshots import home_for_job
-from coursecrawl.sites.status import alert_on_change
+from coursecrawl.spiders.item_values import new_item, show_filing
+from coursecrawl.spiders.link_extractor import RoleLinkExtractor, SortedLinks, as_page_links
 from coursecrawl.store.crawl_models import Outcome
 from coursecrawl.store.opening import open_database
 from coursecrawl.text import did_you_mean
 
 SAVE_EVERY = 1.0
+ROLES = (Role.FOLLOW, Role.OLDER, Role.ITEM)
+"""Of the spider's Rules, in their order."""
+
+run_judged = object()
+"""A signal, sent once the run has its verdict. Its argument is `run`."""
+
 _ARGUMENTS = ("site", "full", "mirror")
 _SWITCH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "": False}
 # Far above what depth, retries and redirects add to a priority.
 _URGENT = 10**9
-_ROLES = (Role.FOLLOW, Role.OLDER, Role.ITEM)
-
-
-class QueuedLinks:
-    """A Rule's link extractor: the links of one role that the frontier has not seen before.
-
-    The page was parsed, and its links matched against the rule file's regexes, in the callback.
-    """
-
-    def __init__(self, frontier: Frontier, role: Role) -> None:
-        self._frontier = frontier
-        self._role = role
-
-    def extract_links(self, response: Response | None) -> list[tuple[Page, Urgency]]:
-        return self._frontier.take(self._role)
 
 
 class GenericSpider(CrawlSpider):
     name = "generic"
 
+    site: str = ""
+    full: bool | str = False
+    mirror: str | None = None
+
+    home: Home
+    rule_file: RuleFile
     client: SiteClient
-    run: CrawlRun
+    normalizer: SiteNormalizer
+    run: CrawlRun | None = None
+    """From `start` on. `scrapy parse` replaces that method, and so has no run."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        for name in kwargs:
-            # scrapyd adds arguments of its own, such as _job.
-            if name not in _ARGUMENTS and not name.startswith("_"):
-                raise UserError(
-                    f"Unknown argument {name}; there are site, full and mirror.{did_you_mean(name, _ARGUMENTS)}"
-                )
-        if not kwargs.get("site"):
-            raise UserError("Say which site to crawl: scrapy crawl generic -a site=NAME")
-        if (full := _SWITCH.get(str(kwargs.get("full", "")).lower())) is None:
-            raise UserError(f"full={kwargs['full']} is not understood. Write full=1 to recheck every page.")
+        cls._check_arguments(kwargs)
+        site, mirror = kwargs.get("site", cls.site), kwargs.get("mirror", cls.mirror)
         home = Home.locate(crawler.settings.get)
         if "_job" in kwargs and home.database_url:
             open_database(home)
             home = home_for_job(home)
-        logger.debug("coursecrawl %s from %s", __version__, files("coursecrawl"))
-        run = open_run(home, crawler, kwargs["site"], full, kwargs.get("mirror"))
-        rules = [
-            Rule(QueuedLinks(run.frontier, role), "parse_page", follow=True, errback="page_failed", name=role)  # type: ignore[arg-type]
-            for role in _ROLES
-        ]
-        spider = super().from_crawler(crawler, client=run.client, run=run, rules=rules)
+        is_live = not mirror and crawler.settings.getbool("COURSECRAWL_RECORDS_REFUSALS", True)
+        refuse_unused(crawler.settings)
+        with recording_refusal(home, site, is_live):
+            rule_file = load_rule(site, home)
+            normalizer = SiteNormalizer(rule_file, home)
+            client = SiteClient(crawler, rule_file.rule, mirror, cache=home.path / "httpcache")
+        parts = {"home": home, "rule_file": rule_file, "client": client, "normalizer": normalizer}
+        spider = super().from_crawler(crawler, *args, **kwargs, **parts)
         crawler.signals.connect(spider._idle, signals.spider_idle)
         crawler.signals.connect(spider._item_failed, signals.item_error)
         crawler.signals.connect(spider._item_dropped, signals.item_dropped)
         return spider
 
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    @classmethod
+    def _check_arguments(cls, arguments: dict[str, Any]) -> None:
+        if cls.rules:
+            raise UserError(f"{cls.__name__}.rules would be ignored. Put the regexes under links in the rule file.")
+        # A subclass may have arguments of its own, and scrapyd adds some, such as _job.
+        for name in arguments if cls is GenericSpider else ():
+            if name not in _ARGUMENTS and not name.startswith("_"):
+                raise UserError(
+                    f"Unknown argument {name}; there are site, full and mirror.{did_you_mean(name, _ARGUMENTS)}"
+                )
+        if not arguments.get("site", cls.site):
+            raise UserError("Say which site to crawl: scrapy crawl generic -a site=NAME")
+        if str(arguments.get("full", "")).lower() not in _SWITCH:
+            raise UserError(f"full={arguments['full']} is not understood. Write full=1 to recheck every page.")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        links = SortedLinks(kwargs["client"].rule, kwargs["client"].addresses)
+        self.rules = [
+            Rule(
+                RoleLinkExtractor(links, role),  # type: ignore[arg-type]
+                callback="parse_page",
+                errback="page_failed",
+                process_links="process_links",
+                process_request="process_request",
+                follow=True,
+                name=role,
+            )
+            for role in ROLES
+        ]
+        super().__init__(*args, **kwargs)
         self.closing_notes: list[str] = []
         self._started = time.monotonic()
         self._ticker = create_looping_call(self._tick)
         self._stopping: asyncio.Task[None] | None = None
 
-    async def start(self) -> AsyncIterator[Request]:
-        self._ticker.start(SAVE_EVERY, now=False)
-        seeds, self.run.seeds = self.run.seeds, []
-        for page, urgency in seeds:
-            yield self._page_request(_ROLES.index(page.role), page, urgency)
+    def process_links(self, links: list[Link]) -> list[Link]:
+        """For a subclass: the links of one Rule on one page."""
+        return links
 
-    async def parse_page(self, response: Response) -> list[ResourceItem]:
+    def process_request(self, request: Request, response: Response) -> Request | None:
+        """For a subclass: the request for any page but a start URL. None leaves the page out of this run."""
+        return request
+
+    async def start(self) -> AsyncIterator[Request]:
+        logger.debug("coursecrawl %s from %s", __version__, files("coursecrawl"))
+        full = _SWITCH[str(self.full).lower()]
         try:
-            return await self.run.visits.answered(response)
+            with recording_refusal(self.home, self.rule_file.site, is_live=not self.client.is_copy):
+                self.run = CrawlRun(self.home, self.rule_file, self.client, self.normalizer, self.links_of, full)
         except UserError as error:
-            self.run.fatal = str(error)
+            logger.error(str(error))
+            raise CloseSpider("refused", error=True) from None
+        self._ticker.start(SAVE_EVERY, now=False)
+        for request in self._queued_requests(self.run, None):
+            yield request
+
+    def links_of(self, response: Response) -> list[PageLink]:
+        """What the Rules take from a page. The frontier decides which of these need a request."""
+        urls = self.client.addresses
+        return [
+            link
+            for role, rule in zip(ROLES, self._rules, strict=True)
+            for link in as_page_links(rule.process_links(rule.link_extractor.extract_links(response)), urls, role)  # type: ignore[operator,arg-type]
+        ]
+
+    async def parse_page(self, response: Response) -> list[ResourceItem | Request]:
+        if self.run is None or "page" not in response.meta:
+            return await self._parse_alone(response)
+        try:
+            finds = await self.run.visits.answered(response)
         except Exception as error:
-            if not isinstance(error, IgnoreRequest):
+            if not isinstance(error, IgnoreRequest | UserError):
                 self.logger.debug("Cannot read %s", response.url, exc_info=True)
-            return await self.run.visits.failed(response.meta["page"], error)
-        return []
+            finds = await self._failed(self.run, response.meta["page"], error)
+        return [*map(self._item, finds), *self._queued_requests(self.run, response)]
+
+    parse = parse_page
 
     async def page_failed(self, failure: Failure) -> list[ResourceItem | Request]:
-        assert failure.value is not None
-        if isinstance(failure.value, UserError):
-            self.run.fatal = self.run.fatal or str(failure.value)
-            self._stop_if_due()
+        assert self.run is not None and failure.value is not None
+        finds = await self._failed(self.run, failure.request.meta["page"], failure.value)  # type: ignore[attr-defined]
+        return [*map(self._item, finds), *self._queued_requests(self.run, None)]
+
+    async def _failed(self, run: CrawlRun, page: Page, error: BaseException) -> list[Find]:
+        if isinstance(error, UserError):
+            run.fatal = run.fatal or str(error)
             return []
-        items = await self.run.visits.failed(failure.request.meta["page"], failure.value)  # type: ignore[attr-defined]
-        return [*items, *self._requests_to_follow(None)]
+        return await run.visits.failed(page, error)
 
-    def _requests_to_follow(self, response: Response | None) -> Iterator[Request]:
-        """CrawlSpider's own would skip all but HTML, and build each request twice."""
-        for index, rule in enumerate(self._rules):
-            for page, urgency in rule.link_extractor.extract_links(response):  # type: ignore[arg-type,misc]
-                yield self._page_request(index, page, urgency)  # type: ignore[has-type]
-        self._stop_if_due()
+    async def _parse_alone(self, response: Response) -> list[ResourceItem | Request]:
+        """A page outside any run: its resources and the requests for its links, with nothing stored."""
+        preview = await Previewer(self.home, self.rule_file).of_response(response, self.client)
+        if preview.error or preview.note:
+            logger.info(f"{response.url} {preview.error}" if preview.error else preview.note)
+        items = [self._item(Find(each["url"], each["raw"])) for each in preview.resources]
+        for item in items:
+            show_filing(item, self.normalizer, int(time.time()))
+        urls = [
+            *(preview.links.get("item", ()) if self.client.rule.rows or self.client.rule.feeds else ()),
+            *preview.links.get("next", ()),
+        ]
+        urls += [link.target.url for link in self.links_of(response)]
+        requests = (self.client.page_request(url, callback=self.parse_page) for url in dict.fromkeys(urls))
+        return [*items, *filter(None, (self.process_request(request, response) for request in requests))]
 
-    def _page_request(self, rule_index: int, page: Page, urgency: Urgency) -> Request:
+    def _item(self, find: Find) -> ResourceItem:
+        return new_item(find, self.rule_file.site)
+
+    def _queued_requests(self, run: CrawlRun, response: Response | None) -> Iterator[Request]:
+        """For the pages that the frontier has queued since the last call."""
+        while queued := run.frontier.take():
+            # A recheck, or a page that an earlier run found, comes from no response of this run.
+            response = response or HtmlResponse(self.client.addresses.home_url)
+            for page, urgency in queued:
+                rule = self._rules[ROLES.index(page.role)]
+                request = self._page_request(run, rule, page, urgency)
+                chosen = request if urgency is Urgency.START else rule.process_request(request, response)  # type: ignore[operator]
+                if chosen is None:
+                    run.visits.leave_out(page)
+                else:
+                    # A request that was made anew still has to be known as this page's.
+                    chosen.meta.update(request.meta | chosen.meta)
+                    chosen.callback, chosen.errback = (
+                        chosen.callback or request.callback,
+                        chosen.errback or request.errback,
+                    )
+                    yield chosen
+        self._stop_if_due(run)
+
+    def _page_request(self, run: CrawlRun, rule: Rule, page: Page, urgency: Urgency) -> Request:
+        order = self.client.rule.crawl.order
+        rank = page.depth if order == "depth" else int(page.detail("promise", 0) * 10_000) if order == "best" else 0
         return self.client.page_request(
             page.url,
-            {"rule": rule_index, "page": page},
+            {"rule": ROLES.index(page.role), "rule_name": rule.name, "page": page},
             page.detail("post"),
-            headers=self.run.visits.validators(page),
-            callback=self._callback,
-            errback=self._errback,
-            priority=urgency * _URGENT + self._rank(page) * 10,
+            headers=run.visits.validators(page),
+            callback=rule.callback,
+            errback=rule.errback,
+            cb_kwargs=rule.cb_kwargs or None,
+            priority=urgency * _URGENT + rank * 10,
         )
 
-    def _rank(self, page: Page) -> int:
-        order = self.client.rule.crawl.order
-        return page.depth if order == "depth" else int(page.detail("promise", 0) * 10_000) if order == "best" else 0
-
     def _idle(self) -> None:
-        if not self.run.fatal and not self.run.visits.is_over_limit and self.run.queue_more():
-            for request in self._requests_to_follow(None):
-                self.crawler.engine.crawl(request)
-            raise DontCloseSpider
+        while (run := self.run) and not run.fatal and not run.visits.is_over_limit and run.queue_more():
+            if requests := list(self._queued_requests(run, None)):
+                for request in requests:
+                    self.crawler.engine.crawl(request)
+                raise DontCloseSpider
 
-    def _item_failed(self, item: ResourceItem, failure: Failure) -> None:
-        self.run.reject(item, repr(failure.value))
+    def _item_failed(self, item: Any, failure: Failure) -> None:
+        if self.run and isinstance(item, ResourceItem):
+            self.run.fail(item.find, str(failure.value) if failure.check(UserError) else repr(failure.value))
 
-    def _item_dropped(self, item: ResourceItem, exception: Exception) -> None:
-        self.run.reject(item, str(exception))
+    def _item_dropped(self, item: Any) -> None:
+        if self.run and isinstance(item, ResourceItem):
+            self.run.drop(item.find)
 
     def _tick(self) -> None:
-        self.run.tally.counts["waiting"] = len(self.crawler.engine.scheduler or ())  # type: ignore[arg-type]
-        self.run.save()
-        progress.show(self.run.site.name, self.run.tally.counts)
-        self._stop_if_due()
+        run = self.run
+        assert run is not None
+        run.tally.counts["waiting"] = len(self.crawler.engine.scheduler or ())  # type: ignore[arg-type]
+        run.save()
+        self._copy_counts_to_stats(run)
+        progress.show(run.site.name, run.tally.counts)
+        self._stop_if_due(run)
 
-    def _stop_if_due(self) -> None:
-        if self._stopping is None and (self.run.fatal or self.run.visits.is_over_limit):
-            reason = "failed" if self.run.fatal else "max_pages"
+    def _copy_counts_to_stats(self, run: CrawlRun) -> None:
+        for name in {"new", "changed", "pages", *run.tally.counts} - {"waiting"}:
+            self.crawler.stats.set_value(f"coursecrawl/{name}", run.tally.counts[name])
+
+    def _stop_if_due(self, run: CrawlRun) -> None:
+        if self._stopping is None and (run.fatal or run.visits.is_over_limit):
+            reason = "failed" if run.fatal else "max_pages"
             self._stopping = asyncio.create_task(self.crawler.engine.close_spider_async(reason=reason))
 
     def closed(self, reason: str) -> None:
-        run = self.run
+        """The one place where a run ends, after every pipeline has closed."""
+        if (run := self.run) is None:
+            return
         if self._ticker.running:
             self._ticker.stop()
-        if not run.client.mirror:
-            with suppress(PeeweeException):
-                alert_on_change(run.home, run.site, run.record)
-        run.release_lock()
+        finish_run(run, lambda: self.crawler.signals.send_catch_log(run_judged, run=run))
+        self._copy_counts_to_stats(run)
+        self.crawler.stats.set_value("coursecrawl/outcome", str(run.record.outcome))
         progress.end(run.site.name)
         text = summary(run.site.name, run.record, len(run.tally.unknown_values), time.monotonic() - self._started)
-        text = "\n  ".join([text, *self.closing_notes])
         is_done = run.record.outcome in (Outcome.HEALTHY, Outcome.INCOMPLETE) and reason != "shutdown"
-        if is_done:
-            logger.info(text)
-        else:
-            logger.error(text)
+        (logger.info if is_done else logger.error)("\n  ".join([text, *self.closing_notes]))
+        if not is_done:
             self.crawler.stats.set_value(FAILED_STAT, True)

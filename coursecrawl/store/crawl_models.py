@@ -71,6 +71,7 @@ class Change(Table):
     url = TextField()
     raw = JsonField()
     files = JsonField(null=True)
+    filing = JsonField(null=True)
     attachment_text = TextField(null=True)
     """Null where the stored text stays."""
 

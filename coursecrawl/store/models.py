@@ -156,6 +156,8 @@ class Resource(Table):
     files = JsonField(null=True)
     """The attachments that were fetched: url, size, format and sha256 of each."""
     raw = JsonField()
+    filing = JsonField(null=True)
+    """The grades, subjects and so on that a user's pipeline has set."""
 
     @property
     def description(self) -> str:

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import orjson
 from peewee import chunked
 
-from coursecrawl.items import Normalized, Raw, ResourceItem
+from coursecrawl.items import FILING_KEYS, Find, Normalized, Raw
 from coursecrawl.normalize.normalizer import Normalizer, is_relative_date
 from coursecrawl.store.bulk import insert_rows, select_in, update_rows
 from coursecrawl.store.crawl_models import Change
-from coursecrawl.store.models import AttachmentText, Resource, Site, Withheld
+from coursecrawl.store.models import AttachmentText, Resource, Site, Withheld, database
 from coursecrawl.store.reposts import group_reposts
 from coursecrawl.store.search.indexing import Indexed, index_resources
 from coursecrawl.text import one_line, shorten
@@ -22,23 +23,28 @@ BATCH = 500
 CHANGES_AT_ONCE = 100
 
 _READ_FROM_RAW = (
-    *("grades", "stage", "subjects", "kind", "edition", "volume"),
+    *FILING_KEYS,
     *("format", "size", "published", "published_at", "decided_by", "topics"),
 )
 DERIVED = (*_READ_FROM_RAW, "unknown", "title", "recency", "withheld")
 _OFF_TOPIC = int(Withheld.OFF_TOPIC)
-_SOURCE = ("url", "raw", "listing_set", "page_key", "dated_at", "changed", "files", "corrections")
+_SOURCE = ("url", "raw", "listing_set", "page_key", "dated_at", "changed", "files", "filing", "corrections")
 
 
-class Find(NamedTuple):
-    item: ResourceItem
-    is_news: bool
+class Identity(NamedTuple):
+    """What the store knows of a find, or will know once it is written."""
+
+    uid: str
+    first_seen: int
+    changed: int
+    withheld: int
+    corrections: dict[str, Any]
 
 
 @dataclass
 class Stored:
-    new: list[ResourceItem] = field(default_factory=list)
-    known: list[tuple[Resource, ResourceItem]] = field(default_factory=list)
+    new: list[Find] = field(default_factory=list)
+    known: list[tuple[Resource, Find]] = field(default_factory=list)
     changed: int = 0
 
 
@@ -59,35 +65,53 @@ def _derived(
     return columns
 
 
+def identify(site: Site, find: Find, now: int) -> Identity:
+    """A new resource's id is derived, not random: a database that is lost and crawled again sends nothing twice."""
+    assert find.normalized is not None
+    uid, mark = _digest(f"{site.id_seed} {find.key}"), database.param
+    columns = "site_id, key, uid, first_seen, changed, withheld, corrections, raw"
+    sql = f"SELECT {columns} FROM resource WHERE (site_id = {mark} AND key = {mark}) OR uid = {mark}"
+    while rows := database.execute_sql(sql, (site.id, find.key, uid)).fetchall():
+        for site_id, key, own_uid, first_seen, changed, withheld, corrections, raw in rows:
+            if (site_id, key) == (site.id, find.key):
+                before = orjson.loads(raw)
+                changed = changed if _with_first_relative_date(find.raw, before) == before else now
+                return Identity(own_uid, first_seen, changed, withheld, orjson.loads(corrections or "{}"))
+        # An older resource keeps its id when its key changes, and the key that it left can come up again.
+        uid = _digest(uid)
+    return Identity(uid, now, now, int(Withheld.UNJUDGED) | _OFF_TOPIC * find.normalized.off_topic, {})
+
+
 def store_finds(site: Site, finds: Sequence[Find], now: int) -> Stored:
     """Insert the new resources as unjudged, and stage the changes to known ones. Call inside a transaction."""
     stored = Stored()
-    by_key = {find.item.key: find for find in reversed(finds)}
+    by_key = {find.key: find for find in reversed(finds)}
     known = {
         resource.key: resource
         for keys in chunked(by_key, BATCH)
         for resource in Resource.select().where(Resource.site == site, Resource.key.in_(keys))
     }
     rows, changes, unchanged = [], [], []
-    for item, is_news in reversed(by_key.values()):
+    for item in reversed(by_key.values()):
         resource = known.get(item.key)
         if resource is None:
-            rows.append(_new_row(site, item, is_news, now))
+            rows.append(_new_row(site, item, now))
             stored.new.append(item)
             continue
         stored.known.append((resource, item))
         raw = _with_first_relative_date(item.raw, resource.raw)
         # A file that could not be fetched this time keeps what was known of it.
         files = _files_of(item) if item.is_complete or not resource.files else resource.files
-        if (raw, files, item.url, item.page) == (resource.raw, resource.files, resource.url, resource.page_key):
+        is_edited = (raw, files, item.filing) != (resource.raw, resource.files, resource.filing)
+        if not is_edited and (item.url, item.page) == (resource.url, resource.page_key):
             unchanged.append(resource.id)
             continue
         text = _text_of(item) if files != resource.files else None
-        change = {"resource": resource.id, "site": site.id, "held": False, "seen_at": now}
+        change = {"resource": resource.id, "site": site.id, "held": False, "seen_at": now, "filing": item.filing}
         changes.append(
             change | {"page_key": item.page, "url": item.url, "raw": raw, "files": files, "attachment_text": text}
         )
-        stored.changed += (raw, files) != (resource.raw, resource.files)
+        stored.changed += is_edited
     _insert(site, rows, [_text_of(item) for item in stored.new])
     insert_rows(Change, changes, replacing=("resource",))
     for ids in chunked(unchanged, BATCH):
@@ -96,7 +120,6 @@ def store_finds(site: Site, finds: Sequence[Find], now: int) -> Stored:
 
 
 def _insert(site: Site, rows: list[dict[str, Any]], attachment_texts: list[str]) -> None:
-    _make_ids_unique(rows)
     insert_rows(Resource, rows)
     ids = dict(select_in("SELECT uid, id FROM resource WHERE uid IN ({})", (row["uid"] for row in rows)))
     for row in rows:
@@ -107,13 +130,13 @@ def _insert(site: Site, rows: list[dict[str, Any]], attachment_texts: list[str])
     group_reposts(site, rows)
 
 
-def _files_of(item: ResourceItem) -> list[dict[str, Any]] | None:
+def _files_of(item: Find) -> list[dict[str, Any]] | None:
     return [
         {name: getattr(file, name) for name in ("url", "size", "format", "sha256")} for file in item.attachments or ()
     ] or None
 
 
-def _text_of(item: ResourceItem) -> str:
+def _text_of(item: Find) -> str:
     return "\n".join(file.text for file in item.attachments or () if file.text)[:MAX_ATTACHMENT_TEXT]
 
 
@@ -135,7 +158,7 @@ def apply_changes(site: Site, normalizer: Normalizer) -> None:
                 resource.changed = change.seen_at
                 resource.withheld &= ~int(Withheld.REJECTED)
             resource.url, resource.raw, resource.page_key = change.url, change.raw, change.page_key
-            resource.files = change.files
+            resource.files, resource.filing = change.files, change.filing
         texts = [
             {"resource": c.resource_id, "text": c.attachment_text} for c in changes if c.attachment_text is not None
         ]
@@ -163,14 +186,20 @@ def in_batches(query: Any) -> Iterator[list[Resource]]:
         yield batch
 
 
+def refile(normalized: Normalized, values: Mapping[str, Any] | None, source: str, normalizer: Normalizer) -> None:
+    """Overrule what was read from the page."""
+    for name, value in (values or {}).items():
+        setattr(normalized, name, tuple(value) if isinstance(value, list) else value)
+        normalized.decided_by[name] = source
+        normalized.unknown.pop(name.removesuffix("s"), None)
+        if name == "grades" and "stage" not in (values or ()):
+            normalized.stage = normalizer.system.stage_of(value) if value else None
+
+
 def rederive(resource: Resource, normalizer: Normalizer) -> dict[str, Any]:
     normalized = normalizer.normalize(resource.raw, resource.listing_set, resource.dated_at)
-    for name, values in (resource.corrections or {}).items():
-        setattr(normalized, name, tuple(values))
-        normalized.decided_by[name] = "operator"
-        normalized.unknown.pop(name.removesuffix("s"), None)
-        if name == "grades":
-            normalized.stage = normalizer.system.stage_of(values) if values else None
+    refile(normalized, resource.filing, "pipeline", normalizer)
+    refile(normalized, resource.corrections, "operator", normalizer)
     return _derived(
         normalized, resource.raw, resource.files, resource.withheld, resource.first_seen, resource.news_at is not None
     )
@@ -188,15 +217,15 @@ def rewrite(resources: Sequence[Resource], normalizer: Normalizer) -> None:
     _reindex(resources)
 
 
-def _new_row(site: Site, item: ResourceItem, is_news: bool, now: int) -> dict[str, Any]:
+def _new_row(site: Site, item: Find, now: int) -> dict[str, Any]:
     assert item.normalized is not None
     return {
         "site": site.id,
         "key": item.key,
         "page_key": item.page,
-        # Derived, not random: a database that is lost and crawled again sends subscribers nothing twice.
-        "uid": _digest(f"{site.id_seed} {item.key}"),
-        "news_at": now if is_news else None,
+        "uid": item.uid,
+        "filing": item.filing,
+        "news_at": now if item.is_news else None,
         "revision": 1,
         "first_seen": now,
         "changed": now,
@@ -205,21 +234,11 @@ def _new_row(site: Site, item: ResourceItem, is_news: bool, now: int) -> dict[st
         "raw": item.raw,
         "listing_set": item.listing_set,
         "files": (files := _files_of(item)),
-    } | _derived(item.normalized, item.raw, files, int(Withheld.UNJUDGED), now, is_news)
+    } | _derived(item.normalized, item.raw, files, int(Withheld.UNJUDGED), now, item.is_news)
 
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:20]
-
-
-def _make_ids_unique(rows: list[dict[str, Any]]) -> None:
-    """An older resource keeps its id when its key changes, and the key that it left can come up again."""
-    while taken := {
-        uid for (uid,) in select_in("SELECT uid FROM resource WHERE uid IN ({})", (r["uid"] for r in rows))
-    }:
-        rows = [row for row in rows if row["uid"] in taken]
-        for row in rows:
-            row["uid"] = _digest(row["uid"])
 
 
 def _with_first_relative_date(raw: Raw, before: Raw) -> Raw:

@@ -12,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursecrawl.cli import main
-from coursecrawl.publish.export import KEYS, write_csv
+from coursecrawl.items import PUBLIC_KEYS
+from coursecrawl.publish.export import write_csv
 from coursecrawl.store.models import Withheld
 
 
@@ -131,7 +132,9 @@ def test_csv_is_what_excel_expects(home, tmp_path):
 @given(st.text("=+-@＝;,\"' \t\r\n\x00\u200b\u3000a1(数", max_size=8))
 def test_no_cell_is_a_formula_whatever_the_list_separator(text):
     stream = io.BytesIO()
-    write_csv([dict.fromkeys(KEYS, text) | {"downloads": [text], "video": {"url": text}, "raw": {text: text}}], stream)
+    write_csv(
+        [dict.fromkeys(PUBLIC_KEYS, text) | {"downloads": [text], "video": {"url": text}, "raw": {text: text}}], stream
+    )
     for separator in ",;":
         _, row = csv.reader(io.StringIO(stream.getvalue().decode(), newline=""), delimiter=separator)
         assert not any(re.match(r"\s*[-=+@＝]", cell) for cell in row)

@@ -52,8 +52,8 @@ class LinkSorter:
         links = [PageLink(target, node) for target, node in self._sorted(page, only_unseen=False)]
         return links or (self._refresh_link(page) if isinstance(page, HtmlPage) else [])
 
-    def unseen_targets(self, page: Document) -> list[Target]:
-        return [target for target, _ in self._sorted(page, only_unseen=True)]
+    def unseen_links(self, page: Document) -> list[PageLink]:
+        return [PageLink(target, node) for target, node in self._sorted(page, only_unseen=True)]
 
     def _sorted(self, page: Document, only_unseen: bool) -> Iterator[tuple[Target, LexborNode | None]]:
         if self._remembered > MAX_REMEMBERED:

@@ -9,7 +9,7 @@ from scrapy.http import Response
 from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.crawling.frontier import Frontier, Urgency
 from coursecrawl.crawling.listings.best_first import BestFirst
-from coursecrawl.crawling.listings.links import LinkSorter, PageLink
+from coursecrawl.crawling.listings.links import PageLink
 from coursecrawl.crawling.listings.pager_links import PagerLinks
 from coursecrawl.crawling.listings.refresh import ListingRefresh, Shown
 from coursecrawl.crawling.listings.rows import RowKeeper, RowSource
@@ -27,7 +27,6 @@ class ListingReader:
     def __init__(self, client: SiteClient, frontier: Frontier, traps: Traps, tally: RunCounts, full: bool) -> None:
         self._client = client
         self._frontier = frontier
-        self._sorter = LinkSorter(client.addresses)
         self._row_source = RowSource(client.rule, client.addresses)
         self._traps = traps
         self._tally = tally
@@ -39,12 +38,13 @@ class ListingReader:
         self.emptied: list[Page] = []
         """Listings that used to show resources and no longer do. They stay pending until the run is judged."""
 
-    def follow_item_links(self, page: Page, parts: Sequence[Document], own_urls: Sequence[str]) -> list[Page]:
+    def follow_item_links(
+        self, page: Page, part: Document, links: Sequence[PageLink], own_urls: Sequence[str]
+    ) -> list[Page]:
         """Queue the new pages that a resource links to. `own_urls` are its further pages, which are not resources."""
-        targets = [target for part in parts for target in self._sorter.unseen_targets(part)]
-        queued = self._follow(page, (target for target in targets if target.url not in own_urls), is_listing=False)
-        for part in parts if self.guide else ():
-            self._rank(part, self._sorter.all_links(part))
+        queued = self._follow(page, (target for target, _ in links if target.url not in own_urls), is_listing=False)
+        if self.guide:
+            self._rank(part, links)
         return queued
 
     def _rank(self, parent: Document, links: Sequence[PageLink]) -> None:
@@ -53,11 +53,12 @@ class ListingReader:
             if page := self._frontier.pages.get(key):
                 self._frontier.promote(page, promise)
 
-    def read(self, page: Page, response: Response, document: Document | None) -> list[tuple[Page, Raw]]:
+    def read(
+        self, page: Page, response: Response, document: Document | None, links: Sequence[PageLink]
+    ) -> list[tuple[Page, Raw]]:
         """Queue what the listing leads to. Return its new and changed rows that are resources by themselves."""
-        frontier, rule = self._frontier, self._client.rule
+        frontier = self._frontier
         first = frontier.pages.get(page.listing or 0, page)
-        links = self._sorter.all_links(document) if document and not rule.feeds else []
         row_pages, fresh_rows = self.rows.admit(self._row_source.rows(response, document), page, first, response.url)
         row_links = [PageLink(Target(each.url, each.role, each.key), None) for each in row_pages]
         # Where the rule names the rows, any other link to an item is a sidebar's.

@@ -13,6 +13,7 @@ from scrapy.http import Response
 from coursecrawl.extract.urls import host_of, origin_of, resolve
 from coursecrawl.fetch.client import client_of
 from coursecrawl.fetch.errors import Abandoned, Dropped, Forbidden, NotFetched, OffSite, explain, status_text
+from coursecrawl.fetch.scrapy_settings import SLOT
 
 AGENT = "coursecrawl"
 MAX_CRAWL_DELAY = 600
@@ -26,9 +27,10 @@ class SiteAccessMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._client = client_of(crawler)
         self._obeys_robots = crawler.settings.getbool("ROBOTSTXT_OBEY")
+        self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or AGENT
         self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
-        headers = crawler.settings.getdict("DEFAULT_REQUEST_HEADERS") | {"User-Agent": crawler.settings["USER_AGENT"]}
-        self._headers = [(name.encode(), value.encode()) for name, value in headers.items()]
+        headers = {"User-Agent": crawler.settings["USER_AGENT"]} | crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")
+        self._headers = [(name.encode(), str(value).encode()) for name, value in headers.items() if value is not None]
         self._robots: dict[str, asyncio.Task[Protego | None]] = {}
 
     @classmethod
@@ -41,6 +43,7 @@ class SiteAccessMiddleware:
             raise OffSite(host_of(url), "redirect_urls" in meta)
         if "page" in meta:
             self._client.before_page(request)
+        meta.setdefault("download_slot", SLOT)
         meta.setdefault("download_timeout", self._timeout)
         for name, value in self._headers:
             request.headers.setdefault(name, value)
@@ -51,7 +54,7 @@ class SiteAccessMiddleware:
             if origin not in self._robots:
                 self._robots[origin] = asyncio.create_task(self._read_robots(origin))
             robots = await self._robots[origin]
-            if robots and not robots.can_fetch(url, AGENT):
+            if robots and not robots.can_fetch(url, self._agent):
                 raise Forbidden("is forbidden by robots.txt")
 
     async def _read_robots(self, origin: str) -> Protego | None:
@@ -69,7 +72,7 @@ class SiteAccessMiddleware:
         if response.status != 200:
             return None
         robots = Protego.parse(response.body[:MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
-        delay = robots.crawl_delay(AGENT) or 0
+        delay = robots.crawl_delay(self._agent) or 0
         if delay > MAX_CRAWL_DELAY:
             raise self._give_up(origin, f"asks in robots.txt for {delay:g} s between requests, too long for a crawl")
         if not self._client.is_local_mirror:
@@ -82,13 +85,20 @@ class SiteAccessMiddleware:
 
 
 class SiteRedirectMiddleware(RedirectMiddleware):
-    def _spider_opened(self) -> None:
-        """Scrapy's would warn that there is no Referer middleware."""
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        # Scrapy's own would look for a Referer middleware, and warn that there is none.
+        middleware = cls(crawler.settings)
+        middleware.crawler = crawler
+        return middleware
 
     def handle_referer(self, request: Request, response: Response) -> None:
         """A browser keeps the Referer across a redirect."""
 
-    def _redirect(self, redirected: Request, request: Request, reason: str | int) -> Request:
+    def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
+        redirected = super().process_response(request, response) if b"Location" in response.headers else response
+        if not isinstance(redirected, Request):
+            return redirected
         url = resolve(redirected.url, request.url)
         if url is None:
             raise NotFetched("redirects to something that is no web page")
@@ -97,4 +107,4 @@ class SiteRedirectMiddleware(RedirectMiddleware):
         redirected = redirected.replace(url=url)
         for validator in ("If-None-Match", "If-Modified-Since"):
             redirected.headers.pop(validator, None)
-        return super()._redirect(redirected, request, reason)
+        return redirected

@@ -59,7 +59,7 @@ class LoginMiddleware:
         if request.meta["logins_before"] == len(self._logins):
             self._logins.append(asyncio.create_task(self._log_in()))
         meta = {key: value for key, value in request.meta.items() if not key.startswith("redirect_")}
-        return request.replace(**request.meta["as_sent"], meta=meta | {"after_new_login": True})
+        return request.replace(**request.meta["as_sent"], meta=meta | {"after_new_login": True, "dont_cache": True})
 
     def _redacted(self, response: Response) -> Response:
         """Pages echo tokens, in download links above all."""
@@ -119,7 +119,9 @@ class LoginMiddleware:
 
     async def _ask(self, url: str, post: str | None = None) -> HtmlPage:
         try:
-            response = await self._client.fetch(url, {"is_login": True}, post, referer=self._form_url)
+            response = await self._client.fetch(
+                url, {"is_login": True, "dont_cache": True}, post, referer=self._form_url
+            )
         except (UserError, Dropped):
             raise
         except Exception as error:

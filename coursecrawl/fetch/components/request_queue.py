@@ -25,6 +25,7 @@ class RequestQueueScheduler(BaseScheduler):
         self._is_guided = client_of(crawler).rule.crawl.order != "breadth"
         self._heap: list[tuple[int, int, Request]] = []
         self._arrivals = count()
+        self._seen: set[bytes] = set()
 
     def __len__(self) -> int:
         return len(self._heap)
@@ -33,6 +34,14 @@ class RequestQueueScheduler(BaseScheduler):
         return bool(self._heap)
 
     def enqueue_request(self, request: Request) -> bool:
+        # Only the requests that a subclass makes by itself are unknown to the frontier.
+        is_foreign = not (
+            request.dont_filter or {"page", "retry_times", "waits", "redirect_urls"} & request.meta.keys()
+        )
+        if is_foreign:
+            if (fingerprint := self._crawler.request_fingerprinter.fingerprint(request)) in self._seen:
+                return False
+            self._seen.add(fingerprint)
         heappush(self._heap, (-request.priority, next(self._arrivals), request))
         return True
 

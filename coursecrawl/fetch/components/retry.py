@@ -15,7 +15,6 @@ from coursecrawl.extract.urls import host_of
 from coursecrawl.fetch.client import client_of
 from coursecrawl.fetch.errors import explain, status_text
 
-RETRIES = 2
 MAX_WAIT = 120
 MAX_WAITS_IN_A_ROW = 5
 MAX_RETRY_AFTER = 7 * 86_400
@@ -44,6 +43,10 @@ class SiteRetryMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._client = client_of(crawler)
         self._patience = crawler.settings.getfloat("COURSECRAWL_PATIENCE")
+        settings = crawler.settings
+        self._retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
+        chosen = settings.getpriority("RETRY_HTTP_CODES")
+        self._statuses = set(map(int, settings.getlist("RETRY_HTTP_CODES"))) if chosen else _TRANSIENT_STATUSES
         self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
 
     @classmethod
@@ -56,7 +59,7 @@ class SiteRetryMiddleware:
             return response
         if status in (429, 503) and (wait := _retry_after(response)):
             return self._wait(request, wait) or response
-        if status in _TRANSIENT_STATUSES:
+        if status in self._statuses:
             return await self._failed(request, status_text(status), may_retry=True) or response
         if status == 403 and not {"is_robots", "is_attachment"} & request.meta.keys():
             # One closed page is no reason to retry, but a run of them may mean that we are blocked.
@@ -108,14 +111,14 @@ class SiteRetryMiddleware:
             return None
         elif may_retry or host.failures > PROBE_EVERY:
             self._client.pace.pause(pause)
-        if not may_retry or request.meta.get("retries", 0) >= request.meta.get("max_retries", RETRIES):
+        if not may_retry or request.meta.get("retry_times", 0) >= request.meta.get("max_retry_times", self._retries):
             return None
-        return _again(request, "retries")
+        return _again(request, "retry_times")
 
     async def _answers(self, host: _Host) -> bool:
         """Whether a page that worked still does, which tells a few broken pages from a broken site."""
         assert host.last_good_url is not None
-        meta = {"is_probe": True, "download_timeout": max(self._patience / 4, 1)}
+        meta = {"is_probe": True, "dont_cache": True, "download_timeout": max(self._patience / 4, 1)}
         try:
             return (await self._client.fetch(host.last_good_url, meta)).status < 400
         except Exception:
