@@ -8,8 +8,6 @@ from itertools import chain, count
 from typing import Any
 from urllib.parse import urlsplit
 
-import yaml
-
 from coursecrawl.extract.cleaning import cleaned
 from coursecrawl.extract.metadata import read_metadata
 from coursecrawl.extract.page import HtmlPage
@@ -20,6 +18,7 @@ from coursecrawl.items import Raw
 from coursecrawl.rules.finding import available_rules
 from coursecrawl.rules.loading import validate_rule
 from coursecrawl.rules.model import SiteRule
+from coursecrawl.rules.writing import inline
 from coursecrawl.text import clean_line
 from coursecrawl.yamlfile import parse_yaml
 
@@ -39,7 +38,6 @@ _ORDER = (
 _IN_ANY_HOST = ("www", "com", "edu", "gov", "net", "org", "ac", "co")
 _REPEATED = ("description", "keywords")
 _LINE_WIDTH = 110
-_PLAIN = re.compile(r"[\w./][\w ./()>=+~-]*(?<! )")
 
 
 @dataclass
@@ -102,21 +100,6 @@ def _entry_lines(key: str, value: Any, indent: str) -> list[str]:
     if isinstance(value, list) and len(value) > 1 and len(line) > _LINE_WIDTH:
         return [f"{indent}{inline(key)}:", *(f"{indent}  - {inline(each)}" for each in value)]
     return [line]
-
-
-def inline(value: Any) -> str:
-    """YAML on one line, with text quoted wherever it could be taken for anything else."""
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{inline(key)}: {inline(inside)}" for key, inside in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(inline, value)) + "]"
-    if not isinstance(value, str):
-        return str(value).lower()
-    if _PLAIN.fullmatch(value) and value != "null":
-        return value
-    if value.isprintable():
-        return "'" + value.replace("'", "''") + "'"
-    return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=2**30).rstrip("\n")
 
 
 def one_or_more(values: list[Any]) -> Any:

@@ -11,7 +11,6 @@ from coursecrawl.extract.resource import Fetch, ResourceExtractor, fetch_nothing
 from coursecrawl.extract.scopes import Document
 from coursecrawl.home import Home
 from coursecrawl.learn.draft import one_or_more
-from coursecrawl.learn.editing import with_field
 from coursecrawl.learn.examples import agrees, located, shown
 from coursecrawl.learn.fields.learning import learn_field
 from coursecrawl.learn.from_examples import read_saved
@@ -19,8 +18,8 @@ from coursecrawl.learn.reading import PageReader, ShowProgress, typed_url, with_
 from coursecrawl.rules.examples import Example
 from coursecrawl.rules.loading import RuleFile, validate_rule
 from coursecrawl.rules.model import SiteRule
+from coursecrawl.rules.writing import with_entry
 from coursecrawl.store.models import Resource
-from coursecrawl.yamlfile import parse_yaml
 
 PAGES = 8
 LEARNED_FROM = 5
@@ -71,7 +70,7 @@ def _stored_examples(home: Home, rule_file: RuleFile) -> list[Example]:
 
 
 async def _repaired(home: Home, rule_file: RuleFile, evidence: PagesWithExamples, fetch: Fetch) -> Repair:
-    text, notes, unmended = rule_file.document.text, [], []
+    document, notes, unmended = rule_file.document, [], []
     rule = rule_file.rule
     names = dict.fromkeys(name for _, example in evidence for name in example.values)
     # Further pages are read only for a page that has a title, so that is mended first.
@@ -84,17 +83,17 @@ async def _repaired(home: Home, rule_file: RuleFile, evidence: PagesWithExamples
         pairs = [(page, example.values[name]) for page, example in having[:LEARNED_FROM]]
         learned = learn_field(name, pairs, [page for page, _ in evidence if page not in dict(pairs)])
         if learned.finders:
-            proposed = with_field(text, name, one_or_more(learned.finders))
-            mended = validate_rule(rule_file.site, parse_yaml(proposed, rule_file.document.name), home).rule
+            proposed = with_entry(document, ["fields"], name, one_or_more(learned.finders))
+            mended = validate_rule(rule_file.site, proposed, home).rule
             if (after := await _right(mended, name, having, fetch)) > max(before, len(having) / 2):
-                text, rule = proposed, mended
+                document, rule = proposed, mended
                 notes.append(f"{name} was right on {before} of {len(having)} pages, and would be on {after}.")
                 continue
         index, nearest = next(iter(learned.missed), (0, ""))
         hint = f" The nearest text is {shown(nearest)}." if nearest else ""
         notes.append(f"{name} could not be learned: {having[index][1].page} had {shown(pairs[index][1])}.{hint}")
         unmended.append(name)
-    return Repair(text, notes, unmended)
+    return Repair(document.text, notes, unmended)
 
 
 async def _right(rule: SiteRule, name: str, evidence: PagesWithExamples, fetch: Fetch) -> int:

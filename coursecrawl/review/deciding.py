@@ -10,10 +10,10 @@ from coursecrawl.normalize.decisions import Decision, read_decision
 from coursecrawl.normalize.folding import matchable
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.publish.publisher import publish
-from coursecrawl.review.recording import with_entry
 from coursecrawl.rules.finding import editable_path, find_rule
 from coursecrawl.rules.loading import load_rule, validate_rule
 from coursecrawl.rules.locales import LOCALES
+from coursecrawl.rules.writing import with_entry
 from coursecrawl.sites.normalizer import SiteNormalizer
 from coursecrawl.sites.registry import normalizer_for_site, rule_source
 from coursecrawl.sites.renormalize import Move, renormalize
@@ -70,7 +70,7 @@ def decide(home: Home, site_name: str, name: str, raw: str, value: str) -> Decid
 def _for_one_site(home: Home, source: str, name: str, raw: str, value: str) -> tuple[YamlFile, Decision]:
     rule_file = load_rule(source, home)
     decision = read_decision(SiteNormalizer(rule_file, home), name, value)
-    document = with_entry(rule_file.document, ("dictionary", name), raw, decision.value)
+    document = with_entry(rule_file.document, ("dictionary", name), raw, decision.value, matchable)
     SiteNormalizer(validate_rule(rule_file.site, document, home), home)
     document.name = str(editable_path(find_rule(source, home), home))
     return document, decision
@@ -85,6 +85,8 @@ def _for_all_sites(home: Home, name: str, raw: str, value: str) -> tuple[YamlFil
     decision = read_decision(before, name, value)
     earlier = before.lookup.get((name, matchable(raw)))
     file = earlier.place.rpartition(":")[0] if earlier and earlier.place else str(home.dictionaries / DECISIONS_FILE)
-    documents[file] = with_entry(documents.get(file) or YamlFile(file, _HEADER), (name,), raw, decision.value)
+    documents[file] = with_entry(
+        documents.get(file) or YamlFile(file, _HEADER), (name,), raw, decision.value, matchable
+    )
     normalizer(list(documents.values()))
     return documents[file], decision

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import resolve
 from coursecrawl.learn.draft import Draft
-from coursecrawl.learn.editing import with_field
 from coursecrawl.learn.language import language_of
 from coursecrawl.learn.patterns import item_patterns, later_page_pattern, matches, section_pattern
+from coursecrawl.rules.writing import with_entry
 from coursecrawl.yamlfile import parse_yaml
 
 SITE = "https://site.example"
@@ -73,10 +74,45 @@ def test_a_field_is_set_and_nothing_else_changes(text):
     def folded(data):
         return {key.lower(): folded(value) for key, value in data.items()} if isinstance(data, dict) else data
 
-    before, edited = folded(parse_yaml(text, "rule").data), with_field(text, "title", {"css": "#t"})
+    rule = parse_yaml(text, "rule")
+    before, edited = folded(rule.data), with_entry(rule, ["fields"], "title", {"css": "#t"})
     fields = before.get("fields", {}) | {"title": {"css": "#t"}}
-    assert folded(parse_yaml(edited, "rule").data) == before | {"fields": fields}
-    assert edited.count("# ") == text.count("# ")
+    assert folded(edited.data) == before | {"fields": fields}
+    assert edited.text.count("# ") == text.count("# ")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("", "grade:\n  X: 1\n"),
+        ("# 只有注释", "# 只有注释\ngrade:\n  X: 1\n"),
+        ("---\n# mine\n", "---\n# mine\ngrade:\n  X: 1\n"),
+        ("a:\n- 😀\n  # of a\n...\n", "a:\n- 😀\n  # of a\ngrade:\n  X: 1\n...\n"),
+        ("grade: # none yet\nz: 2\n", "grade: # none yet\n  X: 1\nz: 2\n"),
+        ("grade: ~\n", "grade: \n  X: 1\n"),
+        ("grade: {}\n", "grade: {X: 1}\n"),
+        ("{grade: }", "{grade: {X: 1}}"),
+        ("grade: {一: 2,}\n", "grade: {一: 2, X: 1,}\n"),
+        ("grade:\n    一:\t2\n\n# of z\nz: 2\n", "grade:\n    一:\t2\n    X: 1\n\n# of z\nz: 2\n"),
+        ("grade:\n  a: |\n    b\nz: 2\n", "grade:\n  a: |\n    b\n  X: 1\nz: 2\n"),
+        ("grade:\n  x: 2\n  X: 3  # mine\n", "grade:\n  x: 2\n  X: 1  # mine\n"),
+        ("grade:\n  x: [2, # two\n    3]\n", "grade:\n  # two\n  x: 1\n"),
+        ("grade:\n  ? X\n  : 2\n", "grade:\n  ? X\n  : 1\n"),
+        ("a: &two 2\ngrade:\n  X: *two\n", "a: &two 2\ngrade:\n  X: 1\n"),
+        ("a: &two 2\ngrade:\n  b: *two\n", "a: &two 2\ngrade:\n  b: *two\n  X: 1\n"),
+        ("a: &codes\n  b: 2\ngrade: *codes\n", "a: &codes\n  b: 2\n  X: 1\ngrade: *codes\n"),
+    ],
+)
+def test_an_entry_is_written_in_the_files_own_layout(before, after, newline):
+    newline = newline if "\n" in before else "\n"
+    edited = with_entry(parse_yaml(before.replace("\n", newline), "file"), ["grade"], "X", "1")
+    assert edited.text == after.replace("\n", newline)
+
+
+def test_a_value_that_other_entries_refer_to_is_not_replaced():
+    with pytest.raises(UserError, match=r"Cannot edit mine\.yaml .* by hand"):
+        with_entry(parse_yaml("grade:\n  X: &two 2\n  Y: *two\n", "mine.yaml"), ["grade"], "X", "1")
 
 
 @pytest.mark.parametrize(

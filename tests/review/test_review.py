@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from kejian import feed_paths, stored
 
 from coursecrawl.cli import main
-from coursecrawl.review.recording import with_entry
+from coursecrawl.rules.writing import with_entry
 from coursecrawl.text import one_line, printable
 from coursecrawl.yamlfile import parse_yaml
 
