@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from coursecrawl.normalize.folding import HAN, matchable
+from coursecrawl.normalize.stemming import stem
 
 MAX_CHARACTERS = 10_000
 BREAK = ""
@@ -16,15 +17,10 @@ _TOKEN = re.compile(
 
 
 @lru_cache(maxsize=100_000)
-def _stem(word: str) -> str:
-    if not (word.isascii() and word.isalpha() and len(word) < 30):
-        return word
-    from Stemmer import Stemmer
-
-    # A stemmer keeps state, so threads must not share one.
-    return str(Stemmer("english", 0).stemWord(word))
+def _token(word: str) -> str:
+    return stem(word) if word.isascii() and word.isalpha() and len(word) < 30 else word
 
 
 def tokens(text: str) -> list[str]:
     """English stems, Chinese characters, other words as they are, and breaks."""
-    return list(map(_stem, _TOKEN.findall(matchable(text[:MAX_CHARACTERS]))))
+    return list(map(_token, _TOKEN.findall(matchable(text[:MAX_CHARACTERS]))))

@@ -8,9 +8,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from Stemmer import Stemmer
-
 from coursecrawl.normalize.folding import fold, unaccented
+from coursecrawl.normalize.stemming import stem
 
 Phrase = tuple[str, ...]
 
@@ -60,8 +59,7 @@ def _unit(word: str) -> str:
     if word in _SYMBOLIC:
         return _SYMBOLIC[word]
     word = word.removesuffix("'s")[:_LONGEST_UNIT]
-    # A stemmer cannot be shared between threads, and costs next to nothing to make.
-    return _I_OR_Y.get(word) or str(Stemmer("english", 0).stemWord(word))
+    return _I_OR_Y.get(word) or stem(word)
 
 
 def spaced_units(text: str) -> str:
