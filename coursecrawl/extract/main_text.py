@@ -5,11 +5,11 @@ furniture against it. The text is that of the best element.
 """
 
 import re
-from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
 from coursecrawl.extract.code import MAY_HOLD_CODE, Code, is_code
+from coursecrawl.extract.furniture import role_of
 from coursecrawl.extract.nodes import BLOCKS, INVISIBLE, ancestors, blocks_of
 from coursecrawl.extract.page import HtmlPage
 
@@ -24,22 +24,6 @@ NAMED_ADVANTAGE = 1.25
 FRAGMENT_WEIGHT = 0.15
 """What text counts for when it is no sentence: a heading, a cell, a label with its value."""
 
-_FURNITURE_TAGS = frozenset(("nav", "aside", "footer", "button", "select", "label", "dialog", "menu", "video", "audio"))
-_FURNITURE_ROLES = frozenset(("navigation", "banner", "contentinfo", "complementary", "search", "dialog", "menu"))
-_FURNITURE_NAME = re.compile(
-    r"\b(?:(?:top|main|sub|side|foot)?(?:nav|menu)(?:bar|igation)?|si[dt]ebar|side|aside|(?:page)?foot(?:er)?|masthead"
-    r"|topbar|(?:bread)?crumbs?|pager|pagination|pagenav|pages|pagelist|prenext|share|sharing|bdsharebuttonbox|bshare"
-    r"|social|comments?|commentlist|feedback|disqus|related|recommend(?:ed|ations)?|xiangg?uan|tuijian|pinglun"
-    r"|copyright|ads?|advert\w*|cookies?|modal|popup|login|search|toolbar|tags|byline|meta|metadata|toc|offcanvas"
-    r"|drawer|newsletter|subscribe|sr only|visually hidden|material icons|friendlinks?|flink"
-    r"|(?:new)?digg|infolist|labeltitle)\b"
-)
-_CONTENT_NAME = re.compile(
-    r"\b(?:(?:article|post|entry|news|main|lesson) ?(?:body|content|text)|content|abstract|intro|description|zoom)\b"
-)
-_STATE_CLASS = re.compile(r"(?<!\S)(?:has|with|no|is|tag|category)-\S*")
-_NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
-_HIDDEN = re.compile(r"display:\s*none")
 _SENTENCE = re.compile(r"[。！？；，]|[^\W\d][.!?](?:\s|$)")
 _NOTICE = re.compile(
     r"(?:[上下]一[篇页頁条]|(?:当前|您的|所在|您现在的)位置|分享到|(?:- )?(?:责任)?编辑[:：]|(?:发布|更新)(?:时间|日期)"
@@ -97,31 +81,6 @@ def _is_title(line: str, titles: list[str]) -> bool:
     return any(title.startswith(line) and _AFTER_TITLE.match(title, len(line)) for title in titles)
 
 
-@lru_cache(maxsize=4096)
-def _role_by_name(classes: str | None, id_: str | None) -> str | None:
-    # An id of many words is made from a heading, such as "comments-in-python", and says nothing of the layout.
-    names = f"{_STATE_CLASS.sub('', classes or '')} {id_ if id_ and id_.count('-') < 2 else ''}"
-    words = " ".join(_NAME_PARTS.findall(names)).lower()
-    return "furniture" if _FURNITURE_NAME.search(words) else "content" if _CONTENT_NAME.search(words) else None
-
-
-def _role(node: LexborNode, tag: str) -> str | None:
-    if tag in _FURNITURE_TAGS:
-        return "furniture"
-    attributes = node.attributes
-    if not attributes:
-        return None
-    get = attributes.get
-    if get("role") in _FURNITURE_ROLES or (tag != "textarea" and _HIDDEN.search(get("style") or "")):
-        return "furniture"
-    if "hidden" in attributes:
-        return "furniture"
-    if get("itemprop") in ("articleBody", "description"):
-        return "content"
-    # The ids of sections and headings are anchors that an author's words made.
-    return _role_by_name(get("class"), get("id") if tag in ("div", "ul", "ol", "td", "table", "p") else None)
-
-
 def _title_block(heading: LexborNode) -> LexborNode:
     """The heading, with the header around it where that adds only a byline or the like."""
     header = next((node for node in ancestors(heading) if node.tag == "header"), heading)
@@ -153,7 +112,7 @@ class _Survey:
                     continue
                 elif tag == "a" and "href" in node.attrs and node.mem_id not in self._frame:
                     self._add_link(box, node)
-                elif (role := _role(node, tag)) == "furniture" and node.mem_id not in self._frame:
+                elif (role := role_of(node, tag)) == "furniture" and node.mem_id not in self._frame:
                     self.furniture.add(node.mem_id)
                     box.score -= 0 if box.in_content else FURNITURE_COST
                 elif tag in ("h1", "header") and node.mem_id == self._title_block:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from selectolax.lexbor import LexborNode
 
 from coursecrawl.extract.fields import FieldReader
+from coursecrawl.extract.furniture import lies_in_navigation
 from coursecrawl.extract.metadata import read_metadata
 from coursecrawl.extract.nodes import ancestors, text_of
 from coursecrawl.extract.page import HtmlPage
@@ -17,8 +18,8 @@ from coursecrawl.extract.scopes import HtmlScope
 from coursecrawl.extract.urls import host_of
 from coursecrawl.learn.known_labels import KNOWN_LABELS
 from coursecrawl.learn.listing import MAX_LINKS, PAGER_NAME
-from coursecrawl.learn.markup import is_furniture, selectors_for
 from coursecrawl.learn.patterns import Address, matches
+from coursecrawl.learn.selectors import selectors_for
 from coursecrawl.normalize.dates import read_date
 from coursecrawl.normalize.formats import read_format
 from coursecrawl.normalize.sizes import read_size
@@ -168,7 +169,9 @@ class _Guesser:
         return all(name in read_metadata(sample.page) for sample in self._samples)
 
     def _nodes(self, selector: str) -> list[LexborNode]:
-        found = ([node for node in scope.node.css(selector)[:200] if not is_furniture(node)] for scope in self._scopes)
+        found = (
+            [node for node in scope.node.css(selector)[:200] if not lies_in_navigation(node)] for scope in self._scopes
+        )
         return [node for nodes in found for node in nodes[:MAX_NODES]]
 
     def _values(self, name: str, finder: Written) -> list[Any]:
@@ -184,7 +187,7 @@ def _offers(page: HtmlPage) -> Iterator[tuple[str, LexborNode]]:
         if text.startswith("http") and host_of(url) != host_of(page.url):
             text = "".join(above.text()[:2000] for above in islice(ancestors(node), 2))
         is_file = read_format("", [url], "") or "download" in node.attrs
-        if (is_file or _SAYS_DOWNLOAD.search(text)) and not is_furniture(node):
+        if (is_file or _SAYS_DOWNLOAD.search(text)) and not lies_in_navigation(node):
             yield url, node
 
 

@@ -8,11 +8,12 @@ from selectolax.lexbor import LexborNode
 
 from coursecrawl.crawling.listings.links import PageLink
 from coursecrawl.crawling.listings.pager_links import PagerLinks
+from coursecrawl.extract.furniture import lies_in_navigation
 from coursecrawl.extract.nodes import ancestors, text_of
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.fetch.site_urls import Role, SiteUrls, Target, without_fragment, without_visitor
-from coursecrawl.learn.markup import is_furniture, selectors_for
 from coursecrawl.learn.patterns import Address, grouped, matches, path_of, without_numbers
+from coursecrawl.learn.selectors import selectors_for
 from coursecrawl.normalize.formats import read_format
 from coursecrawl.text import one_line
 
@@ -117,7 +118,7 @@ class Listing:
 def _kind(link: ListingLink) -> Hashable:
     address = Address.of(link.url)
     form = "file" if link.is_file else (address.ending.strip("/"), tuple(name for name, _ in address.query))
-    return link.place, is_furniture(link.node), form
+    return link.place, lies_in_navigation(link.node), form
 
 
 def _distinct(links: Sequence[ListingLink]) -> list[ListingLink]:
@@ -127,4 +128,4 @@ def _distinct(links: Sequence[ListingLink]) -> list[ListingLink]:
 def _weight(links: Sequence[ListingLink]) -> tuple[bool, int]:
     """Titles are longer than the names of sections and authors. In UTF-8, Chinese counts for what it says."""
     texts = {link.text for link in links}
-    return not is_furniture(links[0].node), 4 * len(links) + sum(min(len(text.encode()), 60) for text in texts)
+    return not lies_in_navigation(links[0].node), 4 * len(links) + sum(min(len(text.encode()), 60) for text in texts)

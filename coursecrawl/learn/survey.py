@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from coursecrawl.errors import UserError
+from coursecrawl.extract.furniture import lies_in_navigation
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.urls import origin_of
 from coursecrawl.learn.draft import Draft, one_or_more
 from coursecrawl.learn.listing import Listing, ListingLink
-from coursecrawl.learn.markup import is_furniture
 from coursecrawl.learn.patterns import (
     Address,
     folder_of,
@@ -64,7 +64,7 @@ async def survey_listing(reader: PageReader, page: HtmlPage, examples: Sequence[
         section = await reader.optional(sections[0])
         if isinstance(section, HtmlPage):
             listing, known = Listing(section, reader.addresses), survey.patterns(examples)
-            shared = {(link.place, link.url) for link in survey.first.links if is_furniture(link.node)}
+            shared = {(link.place, link.url) for link in survey.first.links if lies_in_navigation(link.node)}
             if shown := listing.repeated(shared, known) if known else await _own_links(reader, listing):
                 survey.follow.append(section_pattern(sections))
                 await _walk(reader, survey, listing, shown, sections)
@@ -88,7 +88,7 @@ async def _own_links(reader: PageReader, listing: Listing) -> list[ListingLink]:
         items = listing.repeated(everywhere)
         # Some themes name the whole page after its sidebar, so links in one still count if they read as titles.
         are_titles = sum(len(link.text.encode()) for link in items) > MIN_TITLE_BYTES * len(items)
-        if not items or (is_furniture(items[0].node) and not are_titles):
+        if not items or (lies_in_navigation(items[0].node) and not are_titles):
             return []
         if items[0].is_file:
             return items
@@ -99,7 +99,7 @@ async def _own_links(reader: PageReader, listing: Listing) -> list[ListingLink]:
             return []
         missing = [link for link in items if (link.place, link.url) not in there]
         # The page itself is missing from its own links.
-        if len(missing) > 1 if probe else not is_furniture(items[0].node):
+        if len(missing) > 1 if probe else not lies_in_navigation(items[0].node):
             return items
         everywhere |= there | {(link.place, link.url) for link in items}
     return []

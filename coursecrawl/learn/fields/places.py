@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from coursecrawl.extract.furniture import is_navigation
 from coursecrawl.extract.nodes import BLOCKS, CELLS, markup_to_text
 from coursecrawl.extract.scopes import LINK_ATTRIBUTES, Scope
 from coursecrawl.learn.fields.cuts import FinderCandidate, cuts_around, spans
 from coursecrawl.learn.fields.outline import Element, Occurrence, Outline, positions
-from coursecrawl.learn.fields.selectors import POSITION, Namer, aside_cost, quoted
+from coursecrawl.learn.fields.selectors import POSITION, Namer, quoted
 from coursecrawl.text import comparable
 
 MAX_PLACES = 10
@@ -34,7 +35,7 @@ class Places:
 
     def of_text(self, value: str) -> Iterator[FinderCandidate]:
         for occurrence in self._outline.occurrences(value)[:MAX_PLACES]:
-            aside = aside_cost(occurrence.holder)
+            aside = _aside_cost(occurrence.holder)
             for found in (self._by_element(occurrence), self._by_label(occurrence), self._by_words(occurrence, value)):
                 yield from (FinderCandidate(cost + aside, keys) for cost, keys in found)
         yield from self._in_attributes(value)
@@ -50,7 +51,7 @@ class Places:
             if (key in LINK_ATTRIBUTES or "/" in href or "." in href) and target and absolute(href) == target
         )
         for element, key in islice(holders, MAX_PLACES):
-            aside = aside_cost(element)
+            aside = _aside_cost(element)
             is_default = key == next((name for name in LINK_ATTRIBUTES if name in element.attributes), None)
             attr = {} if is_default else {"attr": key}
             for cost, keys in self._of_link_element(element):
@@ -180,7 +181,7 @@ class Places:
             if element.tag == "meta" and key == "content":
                 yield from self._css(element, 0.7)
             else:
-                more = aside_cost(element) + (1.2 if self._outline.is_html and not self._namer.is_apt(key) else 0.2)
+                more = _aside_cost(element) + (1.2 if self._outline.is_html and not self._namer.is_apt(key) else 0.2)
                 yield from self._css(element, more, attr=key)
                 if _PLAIN_TAG.fullmatch(key):
                     yield FinderCandidate(more + 1.6, {"css": f"[{key}]", "attr": key})
@@ -241,3 +242,9 @@ def _leaves(values: list[Any]) -> Iterator[tuple[str, str]]:
             waiting += reversed([(f"{path}[{index}]", inside) for index, inside in enumerate(value)])
         elif value is not None:
             yield path, str(value)
+
+
+def _aside_cost(element: Element) -> float:
+    """Menus, sidebars and breadcrumbs often repeat a value, on some pages only."""
+    near = (above for above in islice(element.lineage(), 6) if above.tag != "body")
+    return float(any(is_navigation(each.tag, each.attributes.get("class"), each.attributes.get("id")) for each in near))

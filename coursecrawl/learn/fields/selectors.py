@@ -34,10 +34,6 @@ _LOOKS = frozenset(
     "right row selected sm small span style top white wrap wrapper xl xs".split()
 )
 _VAGUE = frozenset(("box", "cell", "data", "field", "item", "text", "txt", "value"))
-_ASIDES = frozenset(
-    "aside breadcrumb breadcrumbs crumb crumbs footer hot menu nav navbar option popular recent recommend related "  # noqa: SIM905
-    "select sidebar similar".split()
-)
 _ADDRESS_PART = re.compile(r"(?<!/)/[A-Za-z][A-Za-z_-]+(?=(/|\.\w+\?|\?))|(?<=[?&])[A-Za-z_]{3,}=")
 _EXTENSION = re.compile(r"[^/]/[^/?#]*(\.[A-Za-z]\w{1,3})$")
 
@@ -53,15 +49,6 @@ def words_of(name: str) -> set[str]:
 
 def quoted(text: str) -> str:
     return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
-
-
-def aside_cost(element: Element) -> float:
-    """Menus, sidebars and breadcrumbs often repeat a value, on some pages only."""
-    for above in islice(element.lineage(), 6):
-        names = f"{above.tag} {above.attributes.get('id', '')} {above.attributes.get('class', '')}"
-        if above.tag != "body" and words_of(names) & _ASIDES:
-            return 1.0
-    return 0.0
 
 
 class Namer:

@@ -1,4 +1,4 @@
-"""What an element's place in its page says about it, and short selectors for it."""
+"""Short selectors for an element."""
 
 import re
 from itertools import islice
@@ -9,23 +9,6 @@ from coursecrawl.extract.nodes import ancestors
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z_-]*\d?")
 _ONLY_LOOKS = re.compile(r"(?:col|row|text|font|bg|d|[mp][trblxy]?|w|h|flex|btn|clear(?:fix)?|odd|even|active)(?:-|$)")
-_FURNITURE = re.compile(
-    r"(?i)menu|nav(?!y)|si[dt]ebar|footer|crumb|(?<![a-z])(?:side|aside|related|rank|hot|tags)(?![a-z])"
-)
-_STATE = re.compile(r"(?i)(?:has|with|no)[-_]")
-
-
-def is_furniture(node: LexborNode) -> bool:
-    """Whether it lies in a menu, a sidebar or the like."""
-    for above in ancestors(node):
-        if above.tag in ("main", "body"):
-            break
-        if above.tag in ("nav", "aside", "footer"):
-            return True
-        names = f"{above.attrs.get('class') or ''} {above.attrs.get('id') or ''}".split()
-        if any(_FURNITURE.search(name) and not _STATE.match(name) for name in names):
-            return True
-    return False
 
 
 def selectors_for(node: LexborNode) -> list[str]:
