@@ -19,7 +19,7 @@ from coursecrawl.extract.urls import host_of
 from coursecrawl.learn.known_labels import KNOWN_LABELS
 from coursecrawl.learn.listing import MAX_LINKS, PAGER_NAME
 from coursecrawl.learn.patterns import Address, matches
-from coursecrawl.learn.selectors import selectors_for
+from coursecrawl.learn.selectors import plain_selectors
 from coursecrawl.normalize.dates import read_date
 from coursecrawl.normalize.formats import read_format
 from coursecrawl.normalize.sizes import read_size
@@ -65,7 +65,7 @@ def guess_continuation(pages: Sequence[HtmlPage], next_text: str = "") -> Writte
                     return text
     # Few articles have parts, but the template leaves an empty pager in all of them.
     for node in pages[0].tree.css("[class*=pag i]") if pages and _SAYS_NEXT_PART.fullmatch(next_text) else ():
-        for selector in filter(PAGER_NAME.search, selectors_for(node)[:4]):
+        for selector in filter(PAGER_NAME.search, plain_selectors(node)[:4]):
             found = [each for page in pages for each in page.tree.css(selector)]
             if len(found) == len(pages) and not any(each.css_first("a") for each in found):
                 return {"css": selector, "link_text": next_text}
@@ -196,7 +196,7 @@ def _value(name: str, written: Written, scope: HtmlScope) -> Any:
 
 
 def _selectors(nodes: Iterable[LexborNode]) -> list[str]:
-    return sorted(dict.fromkeys(each for node in nodes for each in selectors_for(node)), key=lambda s: s.count(" "))
+    return sorted(dict.fromkeys(each for node in nodes for each in plain_selectors(node)), key=lambda s: s.count(" "))
 
 
 def _covering(candidates: Iterable[tuple[Written, Sequence[Any]]]) -> list[Written]:

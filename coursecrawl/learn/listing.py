@@ -13,7 +13,7 @@ from coursecrawl.extract.nodes import ancestors, text_of
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.fetch.site_urls import Role, SiteUrls, Target, without_fragment, without_visitor
 from coursecrawl.learn.patterns import Address, grouped, matches, path_of, without_numbers
-from coursecrawl.learn.selectors import selectors_for
+from coursecrawl.learn.selectors import plain_selectors
 from coursecrawl.normalize.formats import read_format
 from coursecrawl.text import one_line
 
@@ -104,7 +104,7 @@ class Listing:
 
         endings = sorted({Address.of(link.url).ending.lower() for link in items if link.is_file})
         by_ending = ", ".join(f'a[href*="{ending}" i]' for ending in endings if ending[1:].isalnum())
-        selector = min([*selectors_for(items[0].node)[::-1], *filter(None, [by_ending])], key=misfit)
+        selector = min([*plain_selectors(items[0].node)[::-1], *filter(None, [by_ending])], key=misfit)
         row = next((above for above in ancestors(items[0].node) if above.tag == "tr"), None)
         if row is None or len({link.text for link in items}) > len(items) / 2:
             return {"each": selector}

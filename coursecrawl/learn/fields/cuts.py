@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from coursecrawl.learn.fields.outline import positions
+from coursecrawl.learn.outline import positions
 from coursecrawl.learn.patterns import escape
 from coursecrawl.text import comparable
 

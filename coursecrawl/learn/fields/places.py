@@ -10,8 +10,8 @@ from coursecrawl.extract.furniture import is_navigation
 from coursecrawl.extract.nodes import BLOCKS, CELLS, markup_to_text
 from coursecrawl.extract.scopes import LINK_ATTRIBUTES, Scope
 from coursecrawl.learn.fields.cuts import FinderCandidate, cuts_around, spans
-from coursecrawl.learn.fields.outline import Element, Occurrence, Outline, positions
-from coursecrawl.learn.fields.selectors import POSITION, Namer, quoted
+from coursecrawl.learn.outline import Element, Occurrence, Outline, positions
+from coursecrawl.learn.selectors import POSITION, Namer, quoted
 from coursecrawl.text import comparable
 
 MAX_PLACES = 10

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from coursecrawl.extract.fields import JOINERS, LINK_FIELDS
 from coursecrawl.extract.scopes import LINK_ATTRIBUTES, Document, Scope, scope_of
-from coursecrawl.learn.fields.outline import Outline
+from coursecrawl.learn.outline import Outline
 from coursecrawl.text import comparable, shorten
 
 MAX_SHOWN = 200

@@ -16,7 +16,7 @@ from coursecrawl.extract.scopes import Scope, Wanted
 from coursecrawl.learn.fields.cuts import FinderCandidate, cuts
 from coursecrawl.learn.fields.places import Places
 from coursecrawl.learn.fields.samples import ExamplePage, ExampleValue
-from coursecrawl.learn.fields.selectors import Namer
+from coursecrawl.learn.selectors import Namer
 from coursecrawl.rules.fields import Finder
 from coursecrawl.text import comparable
 
