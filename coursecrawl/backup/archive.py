@@ -11,8 +11,8 @@ from pathlib import Path
 from coursecrawl.backup.copy_database import copy_database
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
-from coursecrawl.rules.finding import available_presets, checkout_rules, find_rule, rules_in
-from coursecrawl.sites.registry import rule_source
+from coursecrawl.rules.collecting import collect_rules
+from coursecrawl.rules.finding import checkout_rules
 from coursecrawl.store.connection import is_sqlite
 from coursecrawl.store.models import Site, database
 from coursecrawl.store.opening import connect
@@ -79,16 +79,14 @@ def _own_files(folder: Path) -> list[Path]:
 
 def _rules_outside(home: Home) -> dict[str, bytes]:
     """Crawled sites' rules that are kept elsewhere, and the checkout's presets, by their path in a home."""
-    sources = {site.name: source for site in Site.select() if (source := rule_source(site, home))}
-    rules = {name: find_rule(source, home) for name, source in sources.items()}
-    if checkout := checkout_rules():
-        presets = rules_in(checkout / "presets")
-        rules |= {f"presets/{name}": file for name, file in available_presets(home).items() if name in presets}
-    return {
-        f"site_rules/{name}.yaml": file.read_bytes()
-        for name, file in rules.items()
-        if not Path(str(file)).is_relative_to(home.site_rules)
-    }
+    crawled_from, checkout = dict(Site.select(Site.name, Site.rule_file).tuples()), checkout_rules()
+    outside = {}
+    for rule in collect_rules(home, crawled_from):
+        path = Path(str(rule.file))
+        is_needed = rule.site in crawled_from if rule.site else checkout and path.is_relative_to(checkout)
+        if is_needed and not path.is_relative_to(home.site_rules):
+            outside[rule.path_in_home] = rule.file.read_bytes()
+    return outside
 
 
 @contextmanager

@@ -4,14 +4,14 @@ import hashlib
 import tempfile
 from contextlib import suppress
 from dataclasses import replace
-from importlib.resources.abc import Traversable
 from pathlib import Path
 
 import orjson
 from peewee import TextField
 
 from coursecrawl.home import Home
-from coursecrawl.rules.finding import available_presets, available_rules, rules_in
+from coursecrawl.rules.collecting import collect_rules
+from coursecrawl.rules.finding import rules_in
 from coursecrawl.store.connection import writing
 from coursecrawl.store.models import JsonField, Site, Table
 from coursecrawl.yamlfile import MAX_BYTES
@@ -26,18 +26,15 @@ class Snapshot(Table):
 
 
 def take_snapshot(home: Home) -> None:
-    by_path = {site.name: Path(site.rule_file) for site in Site.select(Site.name, Site.rule_file) if site.rule_file}
-    folders: dict[str, dict[str, Traversable]] = {
-        "site_rules": available_rules(home) | {name: file for name, file in by_path.items() if file.is_file()},
-        "site_rules/presets": available_presets(home),
-        "dictionaries": {name: file for name, file in rules_in(home.dictionaries).items() if name[0] != "~"},
-        "topics": rules_in(home.topics),
-    }
+    crawled_from = dict(Site.select(Site.name, Site.rule_file).tuples())
+    sources = {rule.path_in_home: rule.file for rule in collect_rules(home, crawled_from)}
+    dictionaries = {name: file for name, file in rules_in(home.dictionaries).items() if name[0] != "~"}
+    for folder, named in (("dictionaries", dictionaries), ("topics", rules_in(home.topics))):
+        sources |= {f"{folder}/{name}.yaml": file for name, file in named.items()}
     files = {}
-    for folder, named in folders.items():
-        for name, file in named.items():
-            with suppress(FileNotFoundError), file.open("rb") as stream:
-                files[f"{folder}/{name}.yaml"] = stream.read(MAX_BYTES + 1).decode("latin-1")
+    for path, file in sources.items():
+        with suppress(FileNotFoundError), file.open("rb") as stream:
+            files[path] = stream.read(MAX_BYTES + 1).decode("latin-1")
     digest = hashlib.sha256(orjson.dumps(files, option=orjson.OPT_SORT_KEYS)).hexdigest()[:16]
     if Snapshot.select(Snapshot.digest).scalar() != digest:
         with writing():
