@@ -1,11 +1,17 @@
-"""CSS selectors for an element, each with a cost: how likely it is to fail on another page or after a redesign."""
+"""CSS selectors for an element: a few plain ones to guess a field with, or many to try against known values.
+
+The many have a cost each: how likely the selector is to fail on another page or after a redesign.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from coursecrawl.learn.fields.outline import Element
+from selectolax.lexbor import LexborNode
+
+from coursecrawl.extract.nodes import ancestors
+from coursecrawl.learn.outline import Element
 from coursecrawl.text import comparable
 
 MAX_LEVELS = 12
@@ -22,21 +28,22 @@ _TELLING_TAGS = {
     "article": 1.3,
     "main": 1.3,
 }
+_LANDMARKS = ("article", "main", "table", "ul", "ol", "h2", "h3", "address")
 _NAMING_ATTRIBUTES = ("itemprop", "property", "name", "rel", "data-field", "data-testid", "data-label", "role", "type")
 _IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
 _PLAIN_NAME = re.compile(r"[\w:. -]{1,40}")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_A-Za-z]+")
 _GENERATED = re.compile(r"\d{3}|\d[A-Za-z]{1,2}\d|^(?:css|sc|jsx|svelte)-|__(?=[\w-]*[\dA-Z][\w-]*[\dA-Z])[\w-]{5,6}$")
-_LOOKS = frozenset(
-    "active align alt auto bg big black block blue bold border bottom center clear clearfix col color container "  # noqa: SIM905
-    "current even first flex float fluid font gray green grey grid hidden inline inner justify large last left lg "
-    "light margin mb md medium ml mr mt muted mx my normal odd orange outer pad padding pb pl pr pt pull px py red "
-    "right row selected sm small span style top white wrap wrapper xl xs".split()
+_TEMPLATE_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*\d?")
+# The first words of a style sheet's helper classes, such as col-6 and mt-2.
+_HELPERS = frozenset(
+    "active bg btn clear clearfix col d even flex font h m mb ml mr mt mx my odd p pb pl pr pt px py row text w".split()  # noqa: SIM905
 )
 _VAGUE = frozenset(("box", "cell", "data", "field", "item", "text", "txt", "value"))
-_ASIDES = frozenset(
-    "aside breadcrumb breadcrumbs crumb crumbs footer hot menu nav navbar option popular recent recommend related "  # noqa: SIM905
-    "select sidebar similar".split()
+_LOOKS = (_HELPERS - _VAGUE) | frozenset(
+    "align alt auto big black block blue bold border bottom center color container current first float fluid gray "  # noqa: SIM905
+    "green grey grid hidden inline inner justify large last left lg light margin md medium muted normal orange outer "
+    "pad padding pull red right selected sm small span style top white wrap wrapper xl xs".split()
 )
 _ADDRESS_PART = re.compile(r"(?<!/)/[A-Za-z][A-Za-z_-]+(?=(/|\.\w+\?|\?))|(?<=[?&])[A-Za-z_]{3,}=")
 _EXTENSION = re.compile(r"[^/]/[^/?#]*(\.[A-Za-z]\w{1,3})$")
@@ -47,7 +54,7 @@ class Selector(NamedTuple):
     css: str
 
 
-def words_of(name: str) -> set[str]:
+def _words_of(name: str) -> set[str]:
     return {word.lower() for word in _WORD.findall(name)}
 
 
@@ -55,20 +62,21 @@ def quoted(text: str) -> str:
     return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
 
 
-def aside_cost(element: Element) -> float:
-    """Menus, sidebars and breadcrumbs often repeat a value, on some pages only."""
-    for above in islice(element.lineage(), 6):
-        names = f"{above.tag} {above.attributes.get('id', '')} {above.attributes.get('class', '')}"
-        if above.tag != "body" and words_of(names) & _ASIDES:
-            return 1.0
-    return 0.0
+def plain_selectors(node: LexborNode) -> list[str]:
+    """The plainest first. Each matches the element, and perhaps others."""
+    tag = _escaped(node.tag or "")
+    own = [tag, *(tag + name for name in _plain_names(node))]
+    around: list[str] = []
+    for above in islice(ancestors(node), 6):
+        around += _plain_names(above) or [landmark for landmark in _LANDMARKS if landmark == above.tag]
+    return own + [f"{name} {inner}" for name in around[:6] for inner in own[:2]]
 
 
 class Namer:
     """Names elements for one field, never by the values of its examples."""
 
     def __init__(self, field: str, values: list[str]) -> None:
-        self._words = {word for word in words_of(field) if len(word) > 2}
+        self._words = {word for word in _words_of(field) if len(word) > 2}
         self._values = {bare for value in values if len(bare := _bare(value)) > 2 or not bare.isascii()}
         self.is_constant = len(set(values)) == 1
 
@@ -86,7 +94,7 @@ class Namer:
         inner = [*own[:MAX_NAMES], *(Selector(cost + 0.4, css) for cost, css in _positions(element))]
         if element.parent and (index := element.parent.children.index(element)):
             for before in self.names(element.parent.children[index - 1], is_html)[:2]:
-                yield Selector(before.cost + 1.2, f"{before.css} + {_tag(element)}")
+                yield Selector(before.cost + 1.2, f"{before.css} + {_escaped(element.tag)}")
         for level, above in enumerate(islice(element.lineage(), 1, MAX_LEVELS)):
             for anchor in self.names(above, is_html)[:MAX_NAMES]:
                 if is_html and anchor.css in ("div", "span"):
@@ -97,7 +105,7 @@ class Namer:
                     yield Selector(_joined(anchor.cost, cost, css) + distance, f"{anchor.css} {css}")
                 for cost, css in paths:
                     yield Selector(_joined(anchor.cost, cost, css) + 0.15, f"{anchor.css} > {css}")
-            steps = [Selector(0.3, _tag(above)), *_positions(above)]
+            steps = [Selector(0.3, _escaped(above.tag)), *_positions(above)]
             longer = (
                 Selector(_step(css, cost) + step.cost, f"{step.css} > {css}") for step in steps for cost, css in paths
             )
@@ -107,13 +115,12 @@ class Namer:
 
     def names(self, element: Element, is_html: bool) -> list[Selector]:
         """Selectors that look at the element alone, the best first."""
-        tag, attributes = _tag(element), element.attributes
+        tag, attributes = _escaped(element.tag), element.attributes
         found = [Selector(_TELLING_TAGS.get(tag, 2.6) if is_html else 0.9, tag)]
         shown_tag = tag if tag in _TELLING_TAGS or tag == "a" else ""
-        for mark, names in (("#", [attributes.get("id", "")]), (".", attributes.get("class", "").split()[:8])):
-            for name in filter(_IDENTIFIER.fullmatch, names):
-                if (cost := self._name_cost(name)) is not None:
-                    found += [Selector(cost, f"{shown_tag}{mark}{name}"), Selector(cost + 0.1, f"{tag}{mark}{name}")]
+        for mark, name in _id_and_classes(attributes):
+            if (cost := self._name_cost(name)) is not None:
+                found += [Selector(cost, f"{shown_tag}{mark}{name}"), Selector(cost + 0.1, f"{tag}{mark}{name}")]
         for key in _NAMING_ATTRIBUTES if is_html else filter(_IDENTIFIER.fullmatch, attributes):
             name = attributes.get(key, "")
             if _PLAIN_NAME.fullmatch(name) and (cost := self._name_cost(name)) is not None:
@@ -130,19 +137,35 @@ class Namer:
                 if not self.gives_away(part):
                     # Where all examples share a value, the address may spell it in another way.
                     cost = (1.3 if self.is_apt(part) else 2.0) + 1.5 * self.is_constant
-                    yield Selector(cost, f"{_tag(element)}[{key}*={quoted(part)}]")
+                    yield Selector(cost, f"{_escaped(element.tag)}[{key}*={quoted(part)}]")
             if extension := _EXTENSION.search(address):
-                yield Selector(2.4, f"{_tag(element)}[{key}$={quoted(extension[1])}]")
+                yield Selector(2.4, f"{_escaped(element.tag)}[{key}$={quoted(extension[1])}]")
 
     def _name_cost(self, name: str) -> float | None:
         if _GENERATED.search(name) or self.gives_away(name):
             return None
-        words = words_of(name)
+        words = _words_of(name)
         cost = 1.2 + len(name) / 200 + 0.4 * any(letter.isdigit() for letter in name)
         if self.is_apt(name):
             return cost - 0.5
         telling = {word for word in words - _LOOKS - _VAGUE if len(word) > 1}
         return cost + (0.9 if not telling else 0.3 if words & _LOOKS else 0)
+
+
+def _id_and_classes(attributes: Mapping[str, str | None]) -> list[tuple[str, str]]:
+    """Those that a selector can name as they are written, each after its mark."""
+    classes = (attributes.get("class") or "").split()[:8]
+    written = [("#", attributes.get("id") or ""), *((".", name) for name in classes)]
+    return [(mark, name) for mark, name in written if _IDENTIFIER.fullmatch(name)]
+
+
+def _plain_names(node: LexborNode) -> list[str]:
+    """With no values to try a name against, one that may be this page's own (post-12, post-分数) is left out."""
+    return [
+        mark + name
+        for mark, name in _id_and_classes(node.attributes)
+        if _TEMPLATE_NAME.fullmatch(name) and not _GENERATED.search(name) and name.partition("-")[0] not in _HELPERS
+    ][:3]
 
 
 def _joined(anchor: float, cost: float, css: str) -> float:
@@ -159,15 +182,15 @@ def _positions(element: Element) -> Iterator[Selector]:
     if len(alike) > 1:
         number = alike.index(element) + 1
         if number == 1:
-            yield Selector(POSITION - 0.6, f"{_tag(element)}:first-of-type")
+            yield Selector(POSITION - 0.6, f"{_escaped(element.tag)}:first-of-type")
         else:
-            yield Selector(POSITION + min(number, 10) / 20, f"{_tag(element)}:nth-of-type({number})")
+            yield Selector(POSITION + min(number, 10) / 20, f"{_escaped(element.tag)}:nth-of-type({number})")
         if number == len(alike):
-            yield Selector(POSITION + 0.12, f"{_tag(element)}:last-of-type")
+            yield Selector(POSITION + 0.12, f"{_escaped(element.tag)}:last-of-type")
 
 
-def _tag(element: Element) -> str:
-    return re.sub(r"[^\w-]", r"\\\g<0>", element.tag)
+def _escaped(tag: str) -> str:
+    return re.sub(r"[^\w-]", r"\\\g<0>", tag)
 
 
 def _bare(text: str) -> str:
