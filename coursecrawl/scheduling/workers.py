@@ -8,9 +8,6 @@ from typing import Any, Protocol
 from urllib.parse import unquote, urlsplit
 
 import requests
-from scrapyd_client import ScrapydClient
-from scrapyd_client.exceptions import ErrorResponse, MalformedResponse
-from scrapyd_client.pyclient import HEADERS, _process_response
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
@@ -21,7 +18,7 @@ logger = logging.getLogger("coursecrawl")
 
 PROJECT = "coursecrawl"
 NODE_TIMEOUT = 10
-_NODE_ERRORS = (requests.RequestException, ErrorResponse, MalformedResponse, KeyError)
+_NOT_SCRAPYD = "it does not answer as scrapyd does"
 
 
 class Job(Protocol):
@@ -66,38 +63,55 @@ class LocalProcesses:
         return _Process(start_command(self._home, "crawl", "--", source)) if running < self._at_once else None
 
 
-class _Node(ScrapydClient):
-    """scrapyd-client's own requests have no timeout, and a dead machine would stall the schedule."""
+class _NodeFault(Exception):
+    """Why a node cannot be used."""
+
+
+class _Node:
+    """scrapyd's JSON API. scrapyd-client offers no timeout, and a dead machine would stall the schedule."""
 
     def __init__(self, address: str) -> None:
         parts = urlsplit(address)
         if parts.scheme not in ("http", "https") or not parts.hostname:
             raise UserError("Write a node's address as http://USER:PASSWORD@HOST:6800")
-        url = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
-        super().__init__(url, unquote(parts.username or ""), unquote(parts.password or ""))
-        self.fault: str | None = None
+        self.url = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+        # Without a name, requests looks in ~/.netrc.
+        self._auth = (unquote(parts.username), unquote(parts.password or "")) if parts.username else None
+        self._fault: str | None = None
 
-    def _get(self, basename: str, params: Any = None) -> Any:
-        return self._ask("GET", basename, params=params)
+    def count_jobs(self) -> int:
+        return sum(self._ask("GET", "daemonstatus", ("pending", "running")))
 
-    def _post(self, basename: str, data: Any) -> Any:
-        return self._ask("POST", basename, data=data)
+    def schedule(self, site: str) -> str:
+        (job,) = self._ask("POST", "schedule", ("jobid",), data={"project": PROJECT, "spider": "generic", "site": site})
+        self._fault = None
+        return str(job)
 
-    def _ask(self, method: str, basename: str, **content: Any) -> Any:
-        url = f"{self.url}/{basename}.json"
-        response = requests.request(method, url, headers=HEADERS, auth=self.auth, timeout=NODE_TIMEOUT, **content)
-        if response.status_code == 401:
-            raise ErrorResponse("it refuses the name or password")
-        return _process_response(response)
+    def is_working_on(self, job: str) -> bool:
+        (state,) = self._ask("GET", "status", ("currstate",), params={"project": PROJECT, "job": job})
+        return state in ("pending", "running")
 
-    def note(self, error: Exception | None) -> None:
-        """Log a fault once, not at every look."""
-        fault = error and (
-            str(error)[-200:] if isinstance(error, ErrorResponse) else "it does not answer as scrapyd does"
-        )
-        if fault and fault != self.fault:
+    def _ask(self, method: str, endpoint: str, keys: Sequence[str], **content: Any) -> list[Any]:
+        """The values of these keys in the answer."""
+        url = f"{self.url}/{endpoint}.json"
+        try:
+            response = requests.request(method, url, auth=self._auth, timeout=NODE_TIMEOUT, **content)
+            if response.status_code == 401:
+                raise self._note("it refuses the name or password")
+            answer = response.json()
+            if answer["status"] != "ok":
+                # The message may be a whole traceback, with the cause at its end.
+                raise self._note(str(answer["message"])[-200:])
+            return [answer[key] for key in keys]
+        except (requests.RequestException, KeyError, TypeError):
+            raise self._note(_NOT_SCRAPYD) from None
+
+    def _note(self, fault: str) -> _NodeFault:
+        """Log a fault once, not each time that the node is asked."""
+        if fault != self._fault:
             logger.error("The node %s cannot be used: %s.", self.url, fault)
-        self.fault = fault or None
+        self._fault = fault
+        return _NodeFault(fault)
 
 
 class _NodeJob:
@@ -107,9 +121,8 @@ class _NodeJob:
     def has_ended(self) -> bool:
         """scrapyd calls a failed job finished, so this says nothing of the outcome."""
         try:
-            return self._node.status(self._job, PROJECT)["currstate"] not in ("pending", "running")
-        except _NODE_ERRORS as error:
-            self._node.note(error)
+            return not self._node.is_working_on(self._job)
+        except _NodeFault:
             return True
 
     def stop(self) -> None:
@@ -129,17 +142,9 @@ class ScrapydNodes:
         take_snapshot(self._home)
         loads = {}
         for node in self._nodes:
-            try:
-                status = node.daemonstatus()
-                loads[node] = status["pending"] + status["running"]
-            except _NODE_ERRORS as error:
-                node.note(error)
+            with suppress(_NodeFault):
+                loads[node] = node.count_jobs()
         for node in sorted(loads, key=loads.__getitem__):
-            try:
-                job = _NodeJob(node, node.schedule(PROJECT, "generic", [("site", site)]))
-            except _NODE_ERRORS as error:
-                node.note(error)
-                continue
-            node.note(None)
-            return job
+            with suppress(_NodeFault):
+                return _NodeJob(node, node.schedule(site))
         raise NoWorker
