@@ -25,8 +25,13 @@ def insert_rows(model: type[Model], rows: Sequence[TableRow], replacing: Sequenc
 
 def insert_values(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Insert values that are already as the database holds them."""
+    execute_many(_insert_sql(table, columns), rows)
+
+
+def execute_many(sql: str, rows: Iterable[Sequence[Any]]) -> None:
+    # peewee has no executemany, and no public way to turn a driver's errors into its own.
     with __exception_wrapper__:
-        database.cursor().executemany(_insert_sql(table, columns), rows)
+        database.cursor().executemany(sql, rows)
 
 
 def _insert_sql(table: str, columns: Sequence[str]) -> str:
@@ -55,5 +60,4 @@ def _columns(model: type[Model], names: Iterable[str]) -> list[str]:
 
 def _execute(sql: str, model: type[Model], names: Sequence[str], rows: Sequence[TableRow]) -> None:
     converters = [(name, model._meta.fields[name].db_value) for name in names]
-    with __exception_wrapper__:
-        database.cursor().executemany(sql, [[convert(row[name]) for name, convert in converters] for row in rows])
+    execute_many(sql, [[convert(row[name]) for name, convert in converters] for row in rows])

@@ -13,5 +13,8 @@ class _TextWithoutNul(StrDumperUnknown):
 
 
 class Postgresql(PostgresqlDatabase):
-    def _initialize_connection(self, conn: Any) -> None:
-        conn.adapters.register_dumper(str, _TextWithoutNul)
+    def connect(self, reuse_if_open: bool = False) -> bool:
+        is_new = super().connect(reuse_if_open)
+        if is_new:
+            self.connection().adapters.register_dumper(str, _TextWithoutNul)
+        return is_new
