@@ -3,6 +3,8 @@
 import json
 import multiprocessing
 import os
+import re
+import shutil
 import socket
 import sys
 import tempfile
@@ -24,6 +26,18 @@ _context = multiprocessing.get_context("forkserver" if sys.platform == "linux" e
 _context.set_forkserver_preload(_PRELOADED)
 
 
+_NUMBER = r"(?<!\d)(?<!\d[.,])(\d{1,3}(?:,\d{3})+|\d+)(?![.,]?\d)"
+# A crawl logs this line only when it is slow, and its counts are not final.
+_PROGRESS = re.compile(r"(?m)^.* to go$")
+
+
+def counts(phrase, text):
+    """The whole numbers that stand for each # of the phrase, in every place where the text has it."""
+    pattern = _NUMBER.join(map(re.escape, phrase.split("#"))) + (r"\b" if phrase[-1].isalpha() else "")
+    matches = re.finditer(pattern, _PROGRESS.sub("", text))
+    return [int(number.replace(",", "")) for match in matches for number in match.groups()]
+
+
 @dataclass
 class Result:
     code: int
@@ -33,6 +47,16 @@ class Result:
     @property
     def records(self):
         return [json.loads(line) for line in self.out.splitlines()]
+
+    def counts(self, phrase):
+        """As in `crawl().counts("# new, # changed") == [1, 0]`."""
+        return counts(phrase, f"{self.out}\n{self.err}")
+
+
+def copy_checkout(target):
+    """What a clone holds, without the tests."""
+    ignored = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__", "tests")
+    return shutil.copytree(ROOT, target, ignore=ignored)
 
 
 def _stay_on_loopback(event, arguments):

@@ -1,6 +1,9 @@
 import shutil
+import ssl
+import sys
 
 import pytest
+import trustme
 from factories import make_site
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
@@ -22,6 +25,7 @@ def pytest_addoption(parser):
         "--database", choices=("sqlite", "postgresql"), default="sqlite", help="what the homes of tests use"
     )
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+    parser.addoption("--fresh-python", default=sys.executable, help="the Python that makes the fresh venvs of tests")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -114,6 +118,16 @@ def serve():
 @pytest.fixture
 def server(serve):
     return serve()
+
+
+@pytest.fixture
+def https_server(serve, tmp_path, monkeypatch):
+    """A server with a certificate that commands trust. It answers plain http too."""
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    return serve(tls=context)
 
 
 @pytest.fixture

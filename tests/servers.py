@@ -4,12 +4,15 @@ import email
 import email.policy
 import hashlib
 import socket
+import ssl
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 from aiosmtpd.controller import Controller
+
+_TLS_HANDSHAKE = b"\x16"
 
 
 @dataclass
@@ -30,11 +33,21 @@ class Asked:
     method: str
     body: bytes
     time: float
+    is_encrypted: bool
     status: int = 0
 
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 128
+    tls = None
+
+    def finish_request(self, request, client_address):
+        """One port serves both schemes, since coursecrawl takes another port for another host."""
+        if self.tls and request.recv(1, socket.MSG_PEEK) == _TLS_HANDSHAKE:
+            with self.tls.wrap_socket(request, server_side=True) as encrypted:
+                super().finish_request(encrypted, client_address)
+        else:
+            super().finish_request(request, client_address)
 
     def handle_error(self, request, client_address):
         """A killed crawler resets its connections."""
@@ -49,8 +62,7 @@ class Server:
         self.log = []
         self.etags = False
         self._server = _Server(("127.0.0.1", 0), _handler(self))
-        if tls:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self._server.tls = tls
         self.host = f"127.0.0.1:{self._server.server_port}"
         self.url = f"{'https' if tls else 'http'}://{self.host}"
         Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
@@ -77,7 +89,8 @@ def _handler(site):
 
         def do_GET(self):
             sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            asked = Asked(self.path, self.headers, self.command, sent, time.monotonic())
+            is_encrypted = isinstance(self.connection, ssl.SSLSocket)
+            asked = Asked(self.path, self.headers, self.command, sent, time.monotonic(), is_encrypted)
             site.log.append(asked)
             answer = site.answer(asked)
             if answer is None:

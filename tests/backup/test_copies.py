@@ -34,7 +34,7 @@ def test_a_sqlite_home_is_copied_into_postgresql_intact(site, sqlite_home, postg
     )
     coursecrawl("verify")
     site.add()
-    assert "1 new, 0 changed" in crawl(full=1).err and len(feed(sqlite_home, "grade/9")) == 1
+    assert crawl(full=1).counts("# new, # changed") == [1, 0] and len(feed(sqlite_home, "grade/9")) == 1
 
 
 @pytest.mark.parametrize("restored_on", ["sqlite", "postgresql"])
@@ -51,8 +51,8 @@ def test_a_backup_made_during_a_crawl_restores(server, any_home, make_home, tmp_
     assert "overwrites nothing" in coursecrawl("backup", tmp_path / "backup.zip", code=1).err
     assert "not empty" in coursecrawl("restore", tmp_path / "backup.zip", code=1).err
     restored = make_home("restored", restored_on)
-    assert "Restored 11 resources" in coursecrawl("restore", tmp_path / "backup.zip").err
-    assert "1 new" in crawl().err and (restored.dictionaries / "mine.yaml").exists()
+    assert coursecrawl("restore", tmp_path / "backup.zip").counts("Restored # resources") == [11]
+    assert crawl().counts("# new") == [1] and (restored.dictionaries / "mine.yaml").exists()
     assert [resource.uid for resource in stored()] == ids and {entry.id for entry in feed(restored)} == guids
     assert len(coursecrawl("search", "简介", "--json").records) == 12
 

@@ -44,7 +44,7 @@ def test_a_files_true_size_type_and_text_are_recorded_and_follow_its_edits(serve
     crawl(full=1)
     assert found("折纸比较") == ["资料1"]
     server.pages["/get?id=1"] = zipped("用量杯测量液体的体积，记录在表格里。")
-    assert "1 changed" in crawl().err
+    assert crawl().counts("# changed") == [1]
     assert (found("折纸比较"), found("量杯")) == ([], ["资料1"])
     assert not any("量杯".encode("gbk") in file.read_bytes() for file in home.public.rglob("*.*"))
 
@@ -59,9 +59,10 @@ def test_a_file_that_cannot_be_had_costs_only_its_own_text(server, serve, home):
         "/good.zip": zipped("用月饼认识几分之一，再用折纸比较大小。"),
     }
     site_with(server, home, files, max_megabytes=1)
-    summary = crawl().err
+    result = crawl()
+    assert result.counts("# new") == [5]
     assert all(
-        cause in summary for cause in ("5 new", "text is missing", "size limit", "is a web page", "list it under hosts")
+        cause in result.err for cause in ("text is missing", "size limit", "is a web page", "list it under hosts")
     )
     assert found("月饼") == ["资料5"] and found("请先登录") == [] and other.log == []
     server.take_paths()

@@ -106,9 +106,10 @@ def test_a_full_disk_fails_the_run_and_loses_nothing(server, sqlite_home):
 
 def test_a_page_that_failed_is_tried_again_next_time(site, server):
     server.pages["/soft/3.html"] = Answer("", 500)
-    assert "11 new" in (summary := crawl().err) and "/soft/3.html answered 500" in summary
+    result = crawl()
+    assert result.counts("# new") == [11] and "/soft/3.html answered 500" in result.err
     del server.pages["/soft/3.html"]
-    assert "1 new" in crawl().err
+    assert crawl().counts("# new") == [1]
 
 
 def test_a_second_crawl_of_a_site_says_so_and_leaves(site, server):

@@ -111,7 +111,7 @@ def test_entries_are_told_apart_and_a_bad_feed_costs_only_its_own(server, home):
     entries[0] |= {"link": "https://elsewhere.invalid/moved"}
     entries.insert(0, {"title": "己", "guid": "same", "link": "/己"})
     server.pages["/atom.xml"] = rss({"title": "庚", "guid": "1", "link": "/g"})
-    assert "2 new" in crawl().err
+    assert crawl().counts("# new") == [2]
     assert ids.items() < {resource.title: resource.uid for resource in stored()}.items()
     assert resource_at("/moved").title == "甲" and resource_at("/g").grades == (3,)
     server.pages["/rss.xml"] = Answer("", 404)
@@ -146,7 +146,7 @@ def test_an_opml_file_imports_as_rules(server, home, tmp_path):
         f'\ufeff<opml version="2.0"><body><outline text="Folder">{outlines}</outline></body></opml>', "utf-8"
     )
     assert "Left out Local" in coursecrawl("import", tmp_path / "list.opml").err
-    assert "0 new rules" in coursecrawl("import", tmp_path / "list.opml").err
+    assert coursecrawl("import", tmp_path / "list.opml").counts("# new rules") == [0]
     assert load_rule("数学-课件", home).rule.feeds[0].url.endswith("/a?x=1&y=2")
     coursecrawl("crawl")
     assert len(feed(home, "site/数学-课件")) == len(feed(home, "site/数学-课件-2")) == 1

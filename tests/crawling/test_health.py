@@ -2,7 +2,7 @@ import json
 
 import pytest
 from commands import coursecrawl, crawl
-from kejian import RULE, feed, feed_paths, resource_at, stored, write_rule
+from kejian import RULE, Kejian, feed, feed_paths, last_run, resource_at, stored, write_rule
 from servers import Answer
 
 SPAM = {"title": "Casino bonus, win now", "grade": "", "subject": "", "intro": "Play today"}
@@ -63,11 +63,11 @@ def test_a_field_that_no_longer_matches_overwrites_nothing(crawled, home):
     before = public_bytes(home)
     for resource in crawled.resources.values():
         resource["grade"] = ""
-    assert "grade on 0 of 12 pages (usually 100%)" in crawl(code=1, full=1).err
+    assert crawl(code=1, full=1).counts("grade on # of # pages (usually #%)") == [0, 12, 100]
     crawl(code=1)
     assert public_bytes(home) == before and resource_at("/1.html").grades == (3,)
     coursecrawl("accept", "demo")
-    assert "12 changed" in crawl().err
+    assert crawl().counts("# changed") == [12]
 
 
 def test_a_handful_of_pages_raises_no_alarm_but_a_trickle_adds_up(crawled):
@@ -97,7 +97,7 @@ def hijacked(crawled, home):
         resource |= SPAM
     for number in range(4):
         crawled.add(**SPAM | {"title": f"Jackpot {number}"})
-    assert "5 of 5 known pages have turned into something else" in crawl(code=1).err
+    assert crawl(code=1).counts("# of # known pages have turned into something else") == [5, 5]
     assert public_bytes(home) == crawled.before[0]
     return crawled
 
@@ -106,23 +106,42 @@ def test_a_hijacked_site_stays_held_back_until_rejected(hijacked, home):
     crawl(code=1)
     assert "Jackpot" in coursecrawl("status", "demo", code=1).out
     assert len(coursecrawl("export").records) == 12
-    assert "Rejected 4 finds" in coursecrawl("reject", "demo").err
+    assert coursecrawl("reject", "demo").counts("Rejected # finds") == [4]
     hijacked.resources |= hijacked.before[1]
     crawl()
     assert public_bytes(home) == hijacked.before[0]
 
 
 def test_an_operator_can_accept_what_was_held_back(hijacked, home):
-    assert "4 finds and 5 changes" in coursecrawl("accept", "demo").err
+    assert coursecrawl("accept", "demo").counts("# finds and # changes") == [4, 5]
     assert len(feed(home)) == 16 and len(feed_paths(home, "grade/3")) == 7
     coursecrawl("status")
-    assert "7 changed" in crawl().err
+    assert crawl().counts("# changed") == [7]
 
 
 def test_odd_finds_on_an_intact_site_are_published(crawled, home):
     for number in range(4):
         crawled.add(**SPAM | {"title": f"Notice {number}"})
-    assert "5 unchanged" in crawl().err and len(feed(home)) == 16
+    assert crawl().counts("# unchanged") == [5] and len(feed(home)) == 16
+
+
+@pytest.mark.parametrize(("finds", "is_flood"), [(100, False), (101, True)])
+def test_a_flood_of_well_filed_finds_has_known_pages_checked_and_is_held_back(server, home, finds, is_flood):
+    # One listing page shows the finds beside the known resources, so only their number is suspicious.
+    site = Kejian(server, home, per_page=200)
+    crawl()
+    before = public_bytes(home)
+    for resource in site.resources.values():
+        resource |= SPAM
+    for _ in range(finds):
+        site.add()
+    result = crawl(code=int(is_flood))
+    assert result.counts("# new") == [finds]
+    if is_flood:
+        assert result.counts("# of # known pages have turned into something else") == [5, 5]
+        assert last_run().outcome == "held" and public_bytes(home) == before
+    else:
+        assert len(coursecrawl("export").records) == 12 + finds
 
 
 def test_alerts_reach_mail_and_a_webhook_once_on_failure_and_once_on_recovery(crawled, serve, mailbox, monkeypatch):

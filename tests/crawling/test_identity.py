@@ -17,11 +17,11 @@ def test_ids_outlive_an_added_id_group_a_renaming_and_a_move(site, serve, home):
     crawl()
     before = ids()
     site.write_rule().rename(home.site_rules / "renamed.yaml")
-    assert ": 0 new" in crawl("renamed").err
+    assert crawl("renamed").counts("# new") == [0]
     moved = Kejian(serve(), home)
     (home.site_rules / "demo.yaml").unlink()
     moved.write_rule("renamed")
-    assert ": 0 new" in crawl("renamed").err
+    assert crawl("renamed").counts("# new") == [0]
     assert ids() == before and len(stored()) == 12
     assert all(resource.url.startswith(moved.server.url) for resource in stored())
     assert len(feed(home, "site/demo")) == len(feed(home, "site/renamed")) == 12
@@ -77,10 +77,23 @@ def test_redirects_fetch_a_page_once_and_carry_its_id(server, home):
     assert ids() == before and [resource.url[-2:] for resource in stored()] == ["1/", "/3"]
 
 
+def test_a_new_resource_at_the_former_address_of_another_gets_an_id_of_its_own(server, home):
+    write_rule(home, start_urls=server.url, links={"item": r"/\d$"})
+    server.pages = {"/": links("/1"), "/1": "<title>Fractions</title>"}
+    crawl()
+    before = ids()
+    server.pages = {"/": links("/2"), "/1": redirect("/2", 301), "/2": "<title>Fractions</title>"}
+    crawl(full=1)
+    server.pages |= {"/": links("/1", "/2"), "/1": "<title>Magnets</title>"}
+    assert crawl(full=1).counts("# new") == [1]
+    assert ids()["Fractions"] == before["Fractions"] != ids()["Magnets"]
+    assert len({entry.id for entry in feed(home)}) == 2
+
+
 def test_a_relative_date_is_fixed_when_first_seen(site):
     site.resources[1]["date"] = "3天前"
     crawl()
     before = [(resource.published, resource.changed) for resource in stored()]
     site.resources[1]["date"] = "5天前"
-    assert "0 changed" in crawl(full=1).err
+    assert crawl(full=1).counts("# changed") == [0]
     assert [(resource.published, resource.changed) for resource in stored()] == before

@@ -44,8 +44,8 @@ def test_rows_that_link_straight_to_files(server, home):
     first = resource_at("1.pptx")
     assert (first.size, first.format, first.downloads, first.grades) == (2 << 20, "pptx", [first.url], (3,))
     rows[:] = [("/f/3.doc", "新课件", "", ""), ("/f/1.pptx", "三年级数学 分数（修订）", "人教版", "2 MB")]
-    assert "1 new, 1 changed" in crawl().err
-    assert "0 new, 0 changed, 3 skipped" in crawl().err
+    assert crawl().counts("# new, # changed") == [1, 1]
+    assert crawl().counts("# new, # changed, # skipped") == [0, 0, 3]
     assert len(feed(home)) == 3 and resource_at("1.pptx").uid == first.uid and set(server.take_paths()) == {"/list"}
 
 
@@ -55,10 +55,10 @@ def test_rows_that_lose_a_column_fail_the_run(server, home):
     crawl()
     good, server.pages["/list"] = server.pages["/list"], server.pages["/list"].replace("class=size", "class=bytes")
     for _ in range(2):
-        assert "size on 0 of 12" in crawl(code=1).err
+        assert crawl(code=1).counts("size on # of #") == [0, 12]
     assert all(resource.size for resource in stored())
     server.pages["/list"] = good
-    assert "0 changed" in crawl().err
+    assert crawl().counts("# changed") == [0]
     server.pages["/list"] = "<p>redesigned"
     assert "rows.each no longer matches" in crawl(code=1).err
 
@@ -76,7 +76,7 @@ def test_rows_merge_with_their_detail_pages(server, home):
     ]
     server.take_paths()
     rows[1] = ("/2", "小数", "北师大版", "1 MB")
-    assert "1 changed" in crawl().err and server.take_paths() == ["/list", "/2"]
+    assert crawl().counts("# changed") == [1] and server.take_paths() == ["/list", "/2"]
 
 
 def test_paging_by_a_next_link(server, home):
@@ -89,18 +89,18 @@ def test_paging_by_a_next_link(server, home):
 
     server.fallback = lambda asked: listing(asked) if asked.path.startswith("/list") else titled(asked)
     use_recipe('A "next" link', home, server)
-    assert "9 new" in crawl().err
+    assert crawl().counts("# new") == [9]
     numbers.insert(0, 10)
     numbers.append(11)
     server.take_paths()
-    assert "1 new" in crawl().err and sorted(server.take_paths()) == ["/10.html", "/list", "/list?from=3"]
+    assert crawl().counts("# new") == [1] and sorted(server.take_paths()) == ["/10.html", "/list", "/list?from=3"]
     let_days_pass(90)
-    assert "1 new" in crawl().err
+    assert crawl().counts("# new") == [1]
     numbers.append(12)
     use_recipe('A "next" link', home, server, paging={"next": "下一页", "newest_first": False})
-    assert "1 new" in crawl().err
+    assert crawl().counts("# new") == [1]
     numbers.append(13)
-    assert "1 new" in crawl().err
+    assert crawl().counts("# new") == [1]
 
 
 def test_numbered_pages_of_a_search_for_each_word(server, home):
@@ -122,7 +122,7 @@ def test_numbered_pages_of_a_search_for_each_word(server, home):
 def test_later_pages_with_an_address_of_their_own(server, home):
     server.pages = {"/a/": links("/1.html"), "/a/list_2.htm": links("/2.html"), "/1.html": titled, "/2.html": titled}
     write_rule(home, start_urls=f"{server.url}/a/", paging={"url": "list_{page}.htm"}, links={"item": r"\d\.html"})
-    assert "2 new, 0 changed, 0 skipped (" in crawl().err
+    assert crawl().counts("# new, # changed, # skipped (") == [2, 0, 0]
 
 
 def test_a_json_api_with_an_offset(server, home):
@@ -140,7 +140,7 @@ def test_a_json_api_with_an_offset(server, home):
     assert (resource_at("/lesson/2").grades, resource_at("/lesson/2").published) == ((3,), "2023-09-01T08:00:00+08:00")
     records[:0] = [records[0] | {"id": n} for n in (8, 7, 6)]
     server.take_paths()
-    assert "3 new" in crawl().err and len(server.take_paths()) == 3
+    assert crawl().counts("# new") == [3] and len(server.take_paths()) == 3
 
 
 def test_a_json_api_with_post_and_a_cursor_resumes_and_survives_expired_cursors(server, home):
@@ -221,4 +221,4 @@ def test_depth_first_within_a_depth_limit(server, home):
     paths = server.take_paths()
     assert paths.index("/1.html") < paths.index("/2.html") and "/9.html" not in paths
     use_recipe("Order and bounds", home, server, crawl={"max_depth": 4})
-    assert "1 new" in crawl().err
+    assert crawl().counts("# new") == [1]

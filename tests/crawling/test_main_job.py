@@ -1,8 +1,6 @@
-import ssl
 from itertools import pairwise
 
-import trustme
-from commands import coursecrawl, crawl, start_crawl
+from commands import counts, coursecrawl, crawl, start_crawl
 from kejian import Kejian, feed, feed_paths, last_run, links, resource_at, stored, write_rule
 from servers import redirect
 
@@ -12,11 +10,11 @@ from coursecrawl.store.models import database
 def test_from_a_rule_to_feeds_by_grade_and_subject(server, home):
     site = Kejian(server, home, sections=("sx", "yw"), each=7)
     site.add("sx", grade="初一", subject="数术")
-    summary = crawl().err
+    result = crawl()
     paths = server.take_paths()
     assert len(paths) == len(set(paths)) == 1 + 2 * 3 + 15
-    assert "15 new, 0 changed, 0 skipped" in summary and "1 unknown value" in summary
-    assert str(home.public / "index.html") in summary and len(summary.splitlines()) < 6
+    assert result.counts("# new, # changed, # skipped") == [15, 0, 0] and result.counts("# unknown value") == [1]
+    assert str(home.public / "index.html") in result.err and len(result.err.splitlines()) < 6
     assert feed_paths(home, "grade/3/math") == {f"/soft/{number}.html" for number in range(1, 14, 2)}
     assert feed_paths(home, "stage/junior") == {"/soft/15.html"}
     exported = coursecrawl("export", "--grade", "7").records
@@ -27,7 +25,7 @@ def test_crawling_again_makes_no_duplicate_and_an_edit_updates_in_place(site, ho
     crawl()
     before = {resource.url: resource.uid for resource in stored()}
     site.resources[3] |= {"title": site.resources[3]["title"] + "（修订）", "grade": "四年级"}
-    assert "0 new, 1 changed" in crawl(full=1).err
+    assert crawl(full=1).counts("# new, # changed") == [0, 1]
     assert {resource.url: resource.uid for resource in stored()} == before
     assert feed_paths(home, "grade/4") == {"/soft/3.html"}
     assert "/soft/3.html" not in feed_paths(home, "grade/3")
@@ -75,13 +73,11 @@ def test_the_defaults_are_polite(server, home):
     assert all(asked.headers["User-Agent"].startswith("coursecrawl/") for asked in server.log)
 
 
-def test_certificates_are_verified(serve, home, tmp_path, monkeypatch):
-    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("127.0.0.1").configure_cert(context)
-    Kejian(serve(tls=context), home)
-    assert "certificate" in crawl(code=1).err
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+def test_certificates_are_verified(https_server, home, monkeypatch):
+    Kejian(https_server, home)
+    with monkeypatch.context() as untrusting:
+        untrusting.delenv("SSL_CERT_FILE")
+        assert "certificate" in crawl(code=1).err
     crawl()
     assert len(stored()) == 12
 
@@ -111,7 +107,7 @@ def test_metadata_that_every_page_repeats_files_nothing(server, home):
     )
     write_rule(home, start_urls=server.url, links={"item": r"\d\.html"})
     for _ in range(2):
-        assert "0 changed" in crawl(full=1).err
+        assert crawl(full=1).counts("# changed") == [0]
         assert [(list(resource.raw), resource.subjects) for resource in stored()] == [(["title"], ())] * 12
 
 
@@ -153,11 +149,11 @@ def test_one_bad_item_is_reported_and_stops_no_other(site, home):
     site.resources[4]["title"] = "\x02\x03"
     site.resources[6]["title"] = "控制\x02字符 <![CDATA[ ]]>"
     site.resources[7]["title"] = ""
-    summary = crawl(prepare=_fail_on_one_title).err
-    assert "9 new" in summary and "1 without a title" in summary and "2 failed" in summary
-    assert "/soft/5.html could not be stored" in summary
+    result = crawl(prepare=_fail_on_one_title)
+    assert result.counts("# new") == [9] and result.counts("# without a title, # failed") == [1, 2]
+    assert "/soft/5.html could not be stored" in result.err
     assert len(feed(home)) == 9 and resource_at("/6.html").title.startswith("控制字符")
-    assert "1 new" in crawl().err
+    assert crawl().counts("# new") == [1]
 
 
 def test_several_crawls_share_the_database(serve, home):
@@ -165,10 +161,10 @@ def test_several_crawls_share_the_database(serve, home):
         Kejian(serve(), home, each=30).write_rule(name)
     (home.site_rules / "demo.yaml").unlink()
     separate = start_crawl("c")
-    summary = coursecrawl("crawl", "a", "b").err
-    assert separate.wait().code == 0 and "a: 30 new" in summary and "b: 30 new" in summary
+    together = coursecrawl("crawl", "a", "b")
+    assert separate.wait().code == 0 and together.counts("a: # new") == together.counts("b: # new") == [30]
     assert [len(feed(home, f"site/{name}")) for name in "abc"] == [30, 30, 30]
-    assert coursecrawl("crawl").err.count("0 new") == 3
+    assert coursecrawl("crawl").counts("# new") == [0, 0, 0]
 
 
 def test_a_newer_database_is_refused_and_left_alone(site, home):
@@ -191,9 +187,10 @@ def test_a_slow_regex_ends_the_crawl(server, home):
 
 
 def test_the_demo(home):
-    shown = coursecrawl("demo", "--exit").out
-    assert "36 resources from 3 sites" in shown and "[三年级]" in shown and "[3rd Grade]" in shown and "Toán 3" in shown
-    assert coursecrawl("demo", "--exit").err.count(": 0 new") == 3
+    result = coursecrawl("demo", "--exit")
+    assert counts("# resources from # sites", result.out) == [36, 3]
+    assert "[三年级]" in result.out and "[3rd Grade]" in result.out and "Toán 3" in result.out
+    assert coursecrawl("demo", "--exit").counts("# new") == [0, 0, 0]
     assert stored() == []
 
 
@@ -205,5 +202,5 @@ def test_check_shows_fields_gaps_and_links(site, server, home, tmp_path):
     assert (saved["grades"], saved["empty"]) == ([6], ["subject", "published", "description"])
     assert (listing["raw"], len(listing["links"]["item"]), len(listing["links"]["older"])) == ({}, 5, 2)
     shown = coursecrawl("check", "demo", *pages, f"{server.url}/soft/99.html", code=1).out
-    assert "grade 6 (from field)" in shown and "5 item" in shown and "answered 404" in shown
+    assert "grade 6 (from field)" in shown and counts("# item", shown) == [5] and "answered 404" in shown
     assert stored() == []

@@ -26,7 +26,7 @@ def test_thirty_new_resources_in_five_listings_take_few_requests(server, home):
     crawl()
     server.take_paths()
     new = {f"/soft/{site.add(section)}.html" for section in list(site.listings) * 6}
-    assert "30 new, 0 changed, 300 skipped" in crawl().err
+    assert crawl().counts("# new, # changed, # skipped") == [30, 0, 300]
     paths = server.take_paths()
     assert item_paths(paths) == new and len(paths) == 30 + 1 + 5 + 5
     crawl()
@@ -38,10 +38,10 @@ def test_unchanged_listings_answer_304_and_their_sections_are_still_visited(site
     crawl()
     site.add()
     server.take_paths()
-    assert "1 new" in crawl().err
+    assert crawl().counts("# new") == [1]
     assert {asked.path: asked.status for asked in server.log}["/"] == 304
     server.take_paths()
-    assert "0 new" in crawl().err and last_run().outcome == "healthy"
+    assert crawl().counts("# new") == [0] and last_run().outcome == "healthy"
     assert [asked.status for asked in server.log if asked.path != "/robots.txt"] == [304, 304]
 
 
@@ -54,30 +54,30 @@ def test_last_modified_is_sent_back(server, home):
         else Answer(links("/sx/"), 200, {"Last-Modified": date})
     )
     crawl()
-    assert "1 not modified" in crawl().err
+    assert crawl().counts("# not modified") == [1]
 
 
 def test_pinned_items_and_a_burst_of_several_pages(crawled, server):
     crawled.pinned = [1, 2, crawled.add(listed=False)]
     for _ in range(12):
         crawled.add()
-    assert "13 new" in crawl().err
+    assert crawl().counts("# new") == [13]
     assert [path for path in server.take_paths() if "list_" in path] == [f"/sx/list_{n}.html" for n in (2, 3, 4)]
 
 
 def test_a_sidebar_that_shows_the_whole_second_page_does_not_end_the_walk(crawled):
     burst = [crawled.add() for _ in range(13)]
     crawled.sidebar = burst[3:]
-    assert "13 new" in crawl().err
+    assert crawl().counts("# new") == [13]
 
 
 def test_items_that_a_sidebar_showed_first_are_still_new_to_their_listing(crawled, server):
     hidden = crawled.add(listed=False)
     early = [crawled.add(listed=False) for _ in range(5)]
     server.pages["/"] = links("/sx/", *(f"/soft/{number}.html" for number in early))
-    assert "5 new" in crawl().err
+    assert crawl().counts("# new") == [5]
     crawled.listings["sx"][:0] = [*early, hidden]
-    assert "1 new" in crawl().err
+    assert crawl().counts("# new") == [1]
 
 
 def test_a_random_sidebar_does_not_keep_the_walk_going(crawled, server):
@@ -97,9 +97,9 @@ def test_a_walk_that_failed_halfway_is_walked_again_despite_304s(crawled, server
     for _ in range(12):
         crawled.add()
     server.pages["/sx/list_3.html"] = Answer("", 500)
-    assert "10 new" in crawl().err
+    assert crawl().counts("# new") == [10]
     del server.pages["/sx/list_3.html"]
-    assert "2 new" in crawl().err
+    assert crawl().counts("# new") == [2]
 
 
 def test_known_pages_are_rechecked_for_edits_and_missed_links(crawled, server):
@@ -109,7 +109,7 @@ def test_known_pages_are_rechecked_for_edits_and_missed_links(crawled, server):
     crawl()
     assert sorted(server.take_paths()) == ["/", "/sx/"]
     let_days_pass(84)
-    assert "1 new, 1 changed" in crawl().err
+    assert crawl().counts("# new, # changed") == [1, 1]
     assert len(item_paths(server.take_paths())) == 31
 
 
@@ -134,7 +134,7 @@ def test_only_an_edit_of_links_or_fields_rechecks_all(site, server):
     crawl()
     assert item_paths(server.take_paths()) == set()
     site.write_rule(fields=RULE["fields"] | {"heading": "h1"})
-    assert "12 changed" in crawl().err
+    assert crawl().counts("# changed") == [12]
 
 
 def test_withdrawal_takes_two_healthy_runs_and_a_resource_can_return(site, server, home):
@@ -146,15 +146,15 @@ def test_withdrawal_takes_two_healthy_runs_and_a_resource_can_return(site, serve
     crawl(code=1)
     assert "/soft/3.html" in feed_paths(home)
     del server.pages["/"]
-    assert "1 withdrawn" in crawl().err
+    assert crawl().counts("# withdrawn") == [1]
     assert "/soft/3.html" not in feed_paths(home) and len(stored()) == 12
     site.resources[3] = resource
-    assert "1 returned" in crawl(full=1).err
+    assert crawl(full=1).counts("# returned") == [1]
     assert "/soft/3.html" in feed_paths(home) and resource_at("/3.html").uid == uid
 
 
 def test_a_nul_in_a_header_stops_no_crawl(any_home, server):
     server.pages = {"/": Answer("<a href=/1.html>one</a>", 200, {"ETag": '"a\0b"'}), "/1.html": "<h1>one</h1>"}
     write_rule(any_home, start_urls=server.url, links={"item": r"\d"})
-    assert "1 new" in crawl().err
-    assert "0 new" in crawl().err
+    assert crawl().counts("# new") == [1]
+    assert crawl().counts("# new") == [0]

@@ -28,7 +28,7 @@ def titles(home, path="all"):
 
 
 def test_off_topic_resources_are_kept_out_but_not_thrown_away(general_site, home):
-    assert "1 off topic" in crawl().err
+    assert crawl().counts("# off topic") == [1]
     assert titles(home) == titles(home, "topic/wuli") == titles(home, "site/demo") == ["光的折射实验", "浮力的大小"]
     assert titles(home, "topic/wuli/光学") == ["光的折射实验"]
     assert coursecrawl("search", "秋游", "--json").records == []
@@ -47,7 +47,7 @@ def test_check_explains_a_score(general_site):
 def test_a_saved_query_becomes_a_feed_and_a_digest_after_a_crawl(site, home, mailbox):
     saved = f"fractions:\n  title: 分数\n  words: 三年级数学 分数\n  send_to: {{wang: '{mailbox.url}'}}\nbroken:\n  grade: 99\n"
     (home.path / "saved_queries.yaml").write_text(saved, "utf-8")
-    assert "saved_queries.yaml:6" in crawl().err
+    assert crawl().counts("saved_queries.yaml:#") == [6]
     assert len(feed(home, "saved/fractions")) == 2 and mailbox.messages == []
     site.add(title="分数的加法")
     for _ in range(2):

@@ -5,7 +5,7 @@ import time
 
 import pytest
 from apprise.plugins.custom_json import NotifyJSON
-from commands import Running, coursecrawl
+from commands import Running, counts, coursecrawl
 from factories import DAY, edit_resource, make_resource, make_resources, make_site
 from servers import Answer
 
@@ -74,8 +74,8 @@ def test_a_mistake_costs_only_its_own_query(home, mistake, message):
 
 def test_broken_yaml_is_reported(home):
     save(home, "a:\n\tgrade: 3")
-    assert f"{FILE_NAME}:2" in read_saved(home).problems[0]
-    assert f"{FILE_NAME}:2" in coursecrawl("digest", code=1).err
+    assert counts(f"{FILE_NAME}:#", read_saved(home).problems[0]) == [2]
+    assert coursecrawl("digest", code=1).counts(f"{FILE_NAME}:#") == [2]
 
 
 def test_only_news_since_saving_is_sent_and_each_resource_once(kejian, hook):

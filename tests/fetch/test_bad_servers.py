@@ -5,7 +5,7 @@ import time
 from itertools import pairwise
 
 import pytest
-from commands import crawl
+from commands import crawl, start_crawl
 from kejian import Kejian, last_run, links, stored, write_rule
 from servers import Answer, redirect
 
@@ -24,9 +24,16 @@ def test_crawl_delay_slows_even_a_rule_without_delay(server, home):
     assert len(server.log) == 5 and all(later.time - earlier.time > 0.2 for earlier, later in pairwise(server.log))
 
 
+def test_a_crawl_delay_of_over_ten_minutes_fails_the_run_at_once(site, server):
+    server.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 601"
+    result = start_crawl().wait(timeout=45)
+    assert result.code == 1 and result.counts("asks in robots.txt for # s between requests") == [601]
+    assert server.take_paths() == []
+
+
 def test_retry_after_is_waited_for(site, server):
     server.pages["/sx/"] = first_then(Answer("", 429, {"Retry-After": "1"}), 1, site.answer)
-    assert "12 new" in crawl().err
+    assert crawl().counts("# new") == [12]
     refused, again = (asked.time for asked in server.log if asked.path == "/sx/")
     assert again - refused >= 1
 
@@ -72,13 +79,13 @@ def test_a_site_that_dies_midway_is_given_up(server, home, answer, cause):
 def test_a_few_pages_that_always_fail_are_no_dead_site(site, server):
     server.pages |= {f"/soft/{number}.html": Answer("", 500) for number in range(1, 6)}
     for _ in range(2):
-        assert "5 failed" in crawl().err
+        assert crawl().counts("# failed") == [5]
     assert len(stored()) == 7
 
 
 def test_a_passing_error_is_retried(site, server):
     server.pages["/soft/3.html"] = first_then(None, 2, site.answer)
-    assert "12 new" in crawl().err
+    assert crawl().counts("# new") == [12]
 
 
 def test_limits_on_size_time_and_redirects(site, server):
@@ -128,4 +135,4 @@ def test_session_ids_in_addresses_end_and_make_no_duplicates(server, home):
     assert "session id" in crawl(code=1, prepare=_allow_few_echoes).err
     assert [resource.title for resource in stored()] == ["/1", "/2", "/3"]
     write_rule(home, start_urls=server.url, links={"item": r"/(?P<id>\d)\?"})
-    assert "0 new" in crawl().err
+    assert crawl().counts("# new") == [0]

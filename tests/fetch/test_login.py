@@ -101,6 +101,30 @@ def test_a_cookie_and_a_header_stay_on_their_host_and_out_of_all_that_is_kept(se
     assert "Renew the secret" in crawl(code=1).err
 
 
+def test_an_https_sites_cookie_and_header_are_not_sent_over_http(https_server, home, monkeypatch):
+    monkeypatch.setenv("COURSECRAWL_SECRET_COOKIE", "sid=cookie-secret")
+    monkeypatch.setenv("COURSECRAWL_SECRET_TOKEN", "token-secret")
+    server, plain = https_server, f"http://{https_server.host}"
+    server.fallback = lambda asked: (
+        f"<title>课件{asked.path}</title><a class=logout></a>" + links("/1.html", "/2.html", f"{plain}/4.html")
+    )
+    server.pages["/2.html"] = redirect(f"{plain}/3.html")
+    use_recipe("Login with a cookie or a header", home, server)
+    crawl()
+    sent = {asked.path: (asked.is_encrypted, asked.headers["Cookie"], asked.headers["X-Token"]) for asked in server.log}
+    assert sent["/1.html"] == sent["/2.html"] == (True, "sid=cookie-secret", "Bearer token-secret")
+    assert sent["/3.html"] == sent["/4.html"] == (False, None, None)
+
+
+def test_an_https_sites_form_may_not_send_the_password_over_http(https_server, home):
+    site = Members(https_server)
+    use_recipe("Login with a form", home, https_server)
+    crawl()
+    https_server.pages["/login"] = FORM.format(action=f"http://{https_server.host}/session", extra="")
+    assert "unencrypted" in crawl(code=1).err
+    assert site.logins == 1 and all(asked.is_encrypted for asked in https_server.log)
+
+
 def test_a_rule_reads_only_secrets_and_holds_none(home):
     for value in ("$HOME", "sid=literal"):
         write_rule(home, start_urls="https://a.invalid/", links={"item": "x"}, login={"cookie": value})

@@ -7,6 +7,7 @@ from itertools import count
 
 import pytest
 from click.testing import CliRunner
+from commands import counts
 from factories import LONG_AGO, edit_resource, make_resource, make_site
 
 from coursecrawl.cli import main
@@ -138,7 +139,7 @@ def test_processes_in_any_time_zone_agree_and_take_turns(home, lesson, public_fi
     ]
     summaries = [process.communicate()[1] for process in processes]
     assert [process.returncode for process in processes] == [0, 0], summaries
-    assert sum(", 0 files written" in summary for summary in summaries) == 1
+    assert counts("# files written", "".join(summaries)).count(0) == 1
     assert publish(home, force=True).written == 0
     assert_nothing_looks_tampered(home, public_files)
 
@@ -148,7 +149,7 @@ def test_the_command_mends_a_damaged_file(home, lesson, guids):
     (home.public / "feeds/grade/3.xml").write_text("defaced")
     result = CliRunner().invoke(main, ["publish"])
     assert (result.exit_code, result.stdout) == (0, "")
-    assert "9 feeds, 1 file written" in result.stderr
+    assert counts("# feeds, # file written", result.stderr) == [9, 1]
     assert guids("grade/3") == [lesson.uid]
 
 

@@ -48,7 +48,7 @@ def test_unknown_values_are_listed_by_frequency_with_coverage(crawled):
 
 def test_a_decision_is_recorded_and_applied_at_once(crawled, home):
     ids = [resource.uid for resource in stored()]
-    assert "3 resources moved" in coursecrawl("review", "map", "demo", "grade", "X04", "一年级").out
+    assert coursecrawl("review", "map", "demo", "grade", "X04", "一年级").counts("# resources moved") == [3]
     assert feed_paths(home, "grade/1/math") == {"/soft/1.html", "/soft/2.html", "/soft/3.html"}
     written = (home.site_rules / "demo.yaml").read_text("utf-8")
     assert written == RULE.format(url=crawled.server.url) + "dictionary:\n  grade:\n    X04: 1\n"
@@ -92,13 +92,13 @@ def test_a_shipped_rule_is_copied_to_the_home_before_it_is_edited(home):
 def test_renormalize_after_a_hand_edit_has_a_dry_run(crawled, home):
     (home.dictionaries / "mine.yaml").write_text("grade:\n  X04: 1\n  X05: 2\n", "utf-8")
     review = coursecrawl("review")
-    assert "would move 3" in review.err and "mine.yaml:3" in review.out and "mine.yaml:2" not in review.out
+    assert review.counts("would move #") == [3] and review.counts("mine.yaml:#") == [3]
     assert coursecrawl("renormalize", "--dry-run").out.count("grades none → 1") == 3
     assert [resource.grades for resource in stored()].count(()) == 3
-    assert "3 resources moved" in coursecrawl("renormalize").err
+    assert coursecrawl("renormalize").counts("# resources moved") == [3]
     assert len(feed_paths(home, "grade/1")) == 3
     review = coursecrawl("review")
-    assert review.err == "" and "mine.yaml:3" in review.out and "mine.yaml:2" not in review.out
+    assert review.err == "" and review.counts("mine.yaml:#") == [3]
 
 
 def test_the_guided_mode_walks_the_list(crawled, home):

@@ -40,7 +40,7 @@ def test_a_backup_has_the_rule_and_restores_it_only_where_it_is_missing(checkout
     assert len(stored()) == 12 and list(beside.site_rules.rglob("*.yaml")) == []
     make_home("on another machine")
     coursecrawl("restore", tmp_path / "backup.zip")
-    assert "0 new, 0 changed" in crawl().err and len(stored()) == 12
+    assert crawl().counts("# new, # changed") == [0, 0] and len(stored()) == 12
 
 
 def test_the_rules_that_count_as_shipped_exist():

@@ -1,6 +1,6 @@
 import threading
 
-from commands import Running, coursecrawl, wait_until
+from commands import Running, counts, coursecrawl, wait_until
 from kejian import Kejian, feed, feed_paths, links, stored, write_rule
 from servers import Answer
 
@@ -16,7 +16,7 @@ def test_everything_works_from_the_egg(server, serve, home, start_node):
     }
     server.pages["/a/1.html"] = "<h1>六年级数学 分数</h1><ul class=downurllist><li><a href=/f.txt>下载</a></ul>"
     write_rule(home, start_urls=server.url, extends="dedecms", attachments=True, topic="fractions")
-    assert "1 new" in node.schedule("site=demo")
+    assert counts("# new", node.schedule("site=demo")) == [1]
     assert len(feed(home, "grade/6/math")) == len(feed(home, "topic/fractions")) == 1
     assert "六年级数学" in (home.public / "feeds/grade/6/math.html").read_text("utf-8") and "订阅" in (
         home.public / "index.html"
@@ -28,7 +28,7 @@ def test_everything_works_from_the_egg(server, serve, home, start_node):
     (home.site_rules / "broken.yaml").write_text(
         "extends: dedecms\nstart_urls: https://a.invalid/\nfields: {title: //h1}"
     )
-    assert "broken.yaml:3" in node.schedule("site=broken")
+    assert counts("broken.yaml:#", node.schedule("site=broken")) == [3]
     assert ".egg" in node.schedule("site=demo", "setting=LOG_LEVEL=DEBUG")
 
 
@@ -64,7 +64,7 @@ def test_six_sites_on_two_nodes_of_which_one_dies(serve, make_home, start_node, 
     # A decision on the head holds for the node's next job, however that is started.
     coursecrawl("review", "map", "all", "grade", "X04", "1")
     new = sites["a"].add(grade="X04")
-    assert "1 new" in survivor.schedule("site=a")
+    assert counts("# new", survivor.schedule("site=a")) == [1]
     coursecrawl("schedule", "--once")
     assert f"{sites['a'].server.url}/soft/{new}.html" in {entry.link for entry in feed(home, "grade/1")}
     assert Run.select().join(Site).where(Site.name == "b").count() <= 2 and survivor.jobs_had() == 7

@@ -32,7 +32,7 @@ def test_no_post_works_without_its_token(app, signed_in):
 
 def test_the_first_administrator_is_made_on_the_command_line(visitor, home):
     assert "coursecrawl user NAME --admin" in visitor.get("/admin/", follow_redirects=True).text
-    assert "8 to 200" in coursecrawl("user", "Root", "--admin", "--password", "short", code=1).err
+    assert coursecrawl("user", "Root", "--admin", "--password", "short", code=1).counts("# to #") == [8, 200]
     coursecrawl("user", "Root", "--admin", "--password", "a good password")
     assert visitor.sign_in("ROOT").location == "/admin/" and "good password" not in Account.get().password_hash
 

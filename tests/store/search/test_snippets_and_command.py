@@ -45,6 +45,6 @@ def test_the_command(home):
     snippet = {"snippet": "认识 分数", "snippet_pieces": [["认识 ", False], ["分数", True]]}
     assert result.records == [coursecrawl("export", "--grade", "3").records[0] | snippet]
     assert json.loads(result.err)["counts"]["grades"] == {"3": 1}
-    assert "2 resources\ngrades: 3 (1), 4 (1)" in coursecrawl("search", "--counts").err
+    assert coursecrawl("search", "--counts").counts("# resources\ngrades: 3 (#), 4 (#)") == [2, 1, 1]
     assert coursecrawl("search", "周长").out == ""
     assert "--grde" in coursecrawl("search", "分数", "--grde", "3", code=2).err
