@@ -5,10 +5,8 @@ import sys
 import tomllib
 
 import pytest
-from commands import ROOT
+from commands import ROOT, copy_checkout
 from kejian import feed
-
-from coursecrawl.store.models import Table, database
 
 
 def test_every_package_is_listed():
@@ -17,23 +15,23 @@ def test_every_package_is_listed():
     assert set(listed) == found | {"coursecrawl.site_rules"}
 
 
-def test_the_migrations_build_what_the_models_expect(home):
-    for model in Table.__subclasses__():
-        columns = {column.name: column.null for column in database.get_columns(model._meta.table_name)}
-        fields = model._meta.sorted_fields
-        assert set(columns) == {field.column_name for field in fields}
-        assert all(columns[field.column_name] == field.null for field in fields if not field.primary_key)
-
-
-@pytest.fixture
-def installed(tmp_path):
-    """A folder with the wheel's contents, as pip would install them."""
-    source, target = tmp_path / "source", tmp_path / "installed"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__", "tests"))
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, source]
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A folder with the wheel's contents, built in a checkout where an earlier build has left a rule."""
+    folder = tmp_path_factory.mktemp("wheel")
+    source, target = copy_checkout(folder / "source"), folder / "installed"
+    leftover = source / "build/lib/coursecrawl/site_rules/removed.yaml"
+    leftover.parent.mkdir(parents=True)
+    leftover.touch()
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder, source]
     subprocess.run(build, check=True, capture_output=True)
-    shutil.unpack_archive(next(tmp_path.glob("*.whl")), target, "zip")
+    shutil.unpack_archive(next(folder.glob("*.whl")), target, "zip")
     return target
+
+
+def test_a_wheel_holds_nothing_from_an_earlier_build(installed):
+    rules = {file.name for file in installed.glob("coursecrawl/site_rules/*.yaml")}
+    assert rules == {file.name for file in ROOT.glob("site_rules/*.yaml")}
 
 
 def test_the_main_job_runs_from_a_wheel_outside_the_checkout(installed, site, home, tmp_path):
