@@ -2,4 +2,4 @@
 
 
 class UserError(Exception):
-    """A mistake or condition that the user can mend. The message names the cause and the remedy."""
+    """A mistake or condition that the user can fix. The message names the cause and the remedy."""

@@ -23,7 +23,7 @@ _REMEDIES = {
     "unknown escape": "Put a regex in single quotes: double quotes treat a backslash as an escape.",
     "cannot start any token": "Indent with spaces, not tabs, and quote a value that starts with @, ` or %.",
     "could not find expected ':'": "A key needs a plain colon and a space after it (: and not ：).",
-    "mapping values are not allowed": "Check the indentation, and quote a value that holds a colon and a space.",
+    "mapping values are not allowed": "Check the indentation, and quote a value that contains a colon and a space.",
 }
 # What comes along when YAML is copied from a web page or a chat.
 _PASTED = re.compile(r"(?m)\A```|^ *+(?:\w++:)?[\xa0\u3000]")
@@ -82,7 +82,7 @@ def parse_yaml(text: str, name: str) -> YamlFile:
         line = mark.line if mark else 0
         if unclosed := re.search(r"(?m)^[^#\n]*[\[{][^'\"\]}\n]* #\w.*[\]}]", text):
             line = text.count("\n", 0, unclosed.start())
-            remedy = "YAML takes # after a space for a comment. Put a selector such as '#intro' in quotes."
+            remedy = "YAML reads # after a space as a comment. Put a selector such as '#intro' in quotes."
         if pasted := _PASTED.search(text):
             line = text.count("\n", 0, pasted.start())
             remedy = (
@@ -92,7 +92,7 @@ def parse_yaml(text: str, name: str) -> YamlFile:
             )
         raise UserError(f"{name}:{line + 1}: {error.problem}. {remedy}") from None
     except (yaml.YAMLError, UnicodeEncodeError):
-        raise UserError(f"{name}: the file holds control characters. Save it again as plain UTF-8 text.") from None
+        raise UserError(f"{name}: the file contains control characters. Save it again as plain UTF-8 text.") from None
     return document
 
 

@@ -41,6 +41,7 @@ def test_no_type_name_is_defined_twice():
         for name in type_names(file.read_text("utf-8")):
             files[name].append(file.relative_to(PACKAGE).as_posix())
     assert "SiteRule" in files
+    del files["Command"]  # Scrapy asks for this name in each command's module.
     assert {name: found for name, found in files.items() if len(found) > 1} == {}
 
 

@@ -31,10 +31,10 @@ def read_pdf(data: bytes) -> str:
                 break
     if not any(page.strip() for page in pages):
         raise Unreadable("it has no text layer; scans are not read")
-    return mend("\n".join(pages))
+    return fix("\n".join(pages))
 
 
-def mend(text: str) -> str:
+def fix(text: str) -> str:
     text = _GLYPHS.sub(lambda glyph: unicodedata.normalize("NFKC", glyph[0]), text)
     text = _LOOSE_ACCENT.sub(lambda pair: (pair[2] or pair[3]) + _ACCENTS[pair[1] or pair[4]], text)
     text = unicodedata.normalize("NFC", text)

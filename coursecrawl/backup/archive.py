@@ -24,7 +24,7 @@ _OWN_FILES = ("site_rules", "dictionaries", "topics", "saved_queries.yaml", "sec
 def back_up(home: Home, target: Path) -> None:
     """public/ is left out, since `restore` writes it again from the database."""
     if target.exists():
-        raise UserError(f"{target} exists. Give another name: a backup overwrites nothing.")
+        raise UserError(f"{target} exists. Give another name: a backup never overwrites a file.")
     with _scratch(target.resolve().parent) as scratch:
         if is_sqlite():
             database.execute_sql("VACUUM INTO ?", [str(scratch.sqlite_file)])
@@ -54,11 +54,11 @@ def restore_backup(home: Home, source: Path) -> None:
                 archive.getinfo(DATABASE)
                 archive.extractall(scratch.path)
         except (zipfile.BadZipFile, KeyError):
-            raise UserError(f"{source} is damaged, or is no backup that `coursecrawl backup` made.") from None
+            raise UserError(f"{source} is damaged, or was not made by `coursecrawl backup`.") from None
         files = {file: home.path / file.relative_to(scratch.path) for file in _own_files(scratch.path)}
         for file, target in files.items():
             if target.exists() and target.name != "secret.key" and target.read_bytes() != file.read_bytes():
-                raise UserError(f"{target} differs from the backup's. Restore into a new COURSECRAWL_HOME.")
+                raise UserError(f"{target} differs from the file in the backup. Restore into a new COURSECRAWL_HOME.")
         with closing(connect(scratch)) as backed_up:
             copy_database(backed_up, database.obj)
         outside = _rules_outside(home)

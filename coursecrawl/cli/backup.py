@@ -20,7 +20,7 @@ from coursecrawl.text import counted
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
 def backup(file: Path) -> None:
-    """Write the database, rules, dictionaries and other settings into a zip FILE. Crawls may go on meanwhile."""
+    """Write the database, rules, dictionaries and other settings into a zip FILE. Crawls can continue."""
     home = Home.locate()
     open_database(home)
     back_up(home, file)
@@ -30,7 +30,7 @@ def backup(file: Path) -> None:
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path, dir_okay=False, exists=True))
 def restore(file: Path) -> None:
-    """Fill an empty home from a backup FILE, and write its feeds."""
+    """Restore an empty home folder from a backup FILE, and write its feeds."""
     home = Home.locate()
     open_database(home)
     restore_backup(home, file)

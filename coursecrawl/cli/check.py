@@ -32,7 +32,7 @@ _READINGS = {
 @click.command()
 @click.argument("site")
 @click.argument("pages", nargs=-1, metavar="[PAGE]...")
-@click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each resource, or page that gives none.")
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each resource, and each page without one.")
 @click.option("--links", "all_links", is_flag=True, help="List every link, not a few of each kind.")
 @click.option("--mirror", metavar="URL", help="Fetch from a copy of the site at this address.")
 def check(site: str, pages: tuple[str, ...], as_json: bool, all_links: bool, mirror: str | None) -> None:

@@ -33,14 +33,16 @@ _ANSWERS = ("grades", "stage", "subjects", "kind", "edition", "volume")
     type=click.Choice(get_args(SchoolSystem), case_sensitive=False),
     help="Default: cn for zh, tw for zh-Hant, vn for vi, us for en.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a title.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object per title.")
 def classify(titles: tuple[str, ...], language: str, school_system: str | None, as_json: bool) -> None:
     """Show the grades, stage, subjects, kind, edition and volume of each TITLE, and the words that decided.
 
-    Without a TITLE, reads one a line from standard input. Your own dictionaries count too.
+    Without a TITLE, reads one title per line from standard input. Your own dictionaries are also used.
     """
     if not titles and sys.stdin.isatty():
-        raise UserError("Give a title, such as: coursecrawl classify 人教版三年级数学上册课件. Or pipe in one a line.")
+        raise UserError(
+            "Give a title, such as: coursecrawl classify 人教版三年级数学上册课件. Or pipe in one per line."
+        )
     locale = LOCALES[language]
     dictionaries = user_dictionaries(Home.locate().dictionaries)
     normalizer = Normalizer(language, school_system or locale.school_system, locale.timezone, dictionaries)
@@ -70,7 +72,7 @@ def _explanation(result: Normalized, reasons: dict[str, Reason], names: Names) -
         value = getattr(result, answer)
         if answer not in reasons:
             if answer in ("grades", "subjects"):
-                yield f"  {answer:9} none: the title does not say, or not clearly"
+                yield f"  {answer:9} none: the title does not say this clearly"
             continue
         ids = ", ".join(map(str, value)) if isinstance(value, tuple) else value
         name = ", ".join(map(names.subject, value)) if answer == "subjects" else getattr(names, answer)(value)

@@ -28,7 +28,7 @@ def crawl(sites: tuple[str, ...], full: bool, mirror: str | None) -> None:
     home = Home.locate(lambda name: None if name in os.environ else settings.get(name))
     names = list(dict.fromkeys(sites)) or _all_unpaused(home)
     if mirror and len(names) > 1:
-        raise UserError("--mirror is the copy of one site. Name that site alone.")
+        raise UserError("--mirror works with one site only. Name exactly one site.")
     if not names:
         return
     process = new_process(settings, home)

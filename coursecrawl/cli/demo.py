@@ -12,10 +12,10 @@ from coursecrawl.store.opening import open_database
 
 
 @click.command()
-@click.option("--exit", "exits", is_flag=True, help="End after the crawl, in place of serving the web app.")
+@click.option("--exit", "exits", is_flag=True, help="Stop after the crawl, and do not serve the web app.")
 @click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
 def demo(exits: bool, port: int) -> None:
-    """Crawl three sample sites, served on this machine, into a home of their own, and serve the result."""
+    """Crawl three sample sites, served on this machine, into a separate home folder, and serve the result."""
     home = Home(Home.locate().path / "demo")
     home.create()
     with sample_sites(home):
@@ -33,7 +33,7 @@ def demo(exits: bool, port: int) -> None:
 
 def _show_finds(home: Home) -> None:
     resources = list(Resource.select(Resource, Site).join(Site).order_by(Resource.recency.desc()))
-    click.echo(f"\n{len(resources)} resources from {len(SITES)} sites. Grade 3 mathematics, as each site puts it:")
+    click.echo(f"\n{len(resources)} resources from {len(SITES)} sites. Grade 3 mathematics, as each site writes it:")
     for resource in resources:
         if 3 in resource.grades and "math" in resource.subjects:
             said = resource.raw.get("grade", "in the title")

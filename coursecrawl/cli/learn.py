@@ -53,9 +53,9 @@ def learn(
     from coursecrawl.learn.from_listing import learn_from_listing
 
     if repair and (output or listing or as_json):
-        raise click.UsageError("--repair goes only with --write and --mirror.")
+        raise click.UsageError("--repair can be used only with --write and --mirror.")
     if write and not repair:
-        raise click.UsageError("--write goes with --repair. To save a new rule, give -o RULE.yaml.")
+        raise click.UsageError("--write needs --repair. To save a new rule, give -o RULE.yaml.")
     if as_json and output:
         raise click.UsageError("--json writes no file. Leave out -o.")
     home = Home.locate()
@@ -66,7 +66,7 @@ def learn(
         _refuse_to_replace(output, force)
     if is_address(source.strip()):
         if listing:
-            raise click.UsageError("--listing goes with a file of examples. Here the URL is the listing.")
+            raise click.UsageError("--listing needs a file of examples. Here the URL is the listing.")
         draft = learn_from_listing(home, source, mirror, _say)
     elif Path(source).expanduser().exists():
         draft = learn_from_examples(home, read_examples(Path(source).expanduser()), listing, mirror, _say)
@@ -83,7 +83,7 @@ def learn(
     name_files_from(draft, output.absolute().parent)
     _refuse_to_replace(output, force)
     _write(output, draft.text())
-    return _say(f"Wrote {output}. Look it over, then run: coursecrawl crawl {output}")
+    return _say(f"Wrote {output}. Check it, then run: coursecrawl crawl {output}")
 
 
 def _repair(home: Home, site: str, write: bool, mirror: str | None) -> None:
@@ -99,9 +99,9 @@ def _repair(home: Home, site: str, write: bool, mirror: str | None) -> None:
     if repair.text == old.text:
         _say("Nothing was changed." if repair.unmended else "The rule's fields still give the known values.")
     elif not write:
-        _say("Nothing was changed. To take these selectors, add --write.")
+        _say("Nothing was changed. To save these selectors, add --write.")
     elif load_rule(site, home).document.text != old.text:
-        raise UserError(f"{old.name} was edited meanwhile. Run this again.")
+        raise UserError(f"{old.name} was edited while this command ran. Run this again.")
     else:
         _write(path, repair.text)
         _say(f"Wrote {path}.")

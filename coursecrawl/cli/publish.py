@@ -13,7 +13,7 @@ from coursecrawl.text import counted
 def publish() -> None:
     """Rewrite the feeds and pages under public/.
 
-    Every crawl does this for the feeds that it changes. Run it after changing COURSECRAWL_BASE_URL, or to mend
+    Every crawl does this for the feeds that it changes. Run it after changing COURSECRAWL_BASE_URL, or to fix
     public/. A file that is already right is left untouched.
     """
     home = Home.locate()

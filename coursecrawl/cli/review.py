@@ -25,8 +25,8 @@ MOVES_SHOWN = 5
 
 @click.group(invoke_without_command=True)
 @click.option("--site", "sites", multiple=True, metavar="NAME", help="Only this site.")
-@click.option("--guided", "-i", is_flag=True, help="Walk the list, deciding one value after another.")
-@click.option("--all", "everything", is_flag=True, help=f"List every value, not the {VALUES_SHOWN} commonest.")
+@click.option("--guided", "-i", is_flag=True, help="Ask about each unknown value, one after another.")
+@click.option("--all", "everything", is_flag=True, help=f"List every value, not the {VALUES_SHOWN} most common.")
 @click.option("--json", "as_json", is_flag=True, help="Print each unknown value as a line of JSON.")
 @click.pass_context
 def review(context: click.Context, sites: tuple[str, ...], guided: bool, everything: bool, as_json: bool) -> None:
@@ -102,7 +102,7 @@ def _show(findings: Findings) -> None:
             click.echo(f"… and {findings.more_unknown:,} rarer ones; --all lists them.")
         first = findings.unknown[0]
         command = shlex.join((first.site, first.field, first.raw, first.suggestion or "VALUE"))
-        click.echo(f"\nDecide one:     coursecrawl review map {command}\nWalk the list:  coursecrawl review --guided\n")
+        click.echo(f"\nDecide one:     coursecrawl review map {command}\nDecide each:    coursecrawl review --guided\n")
     else:
         click.echo("The dictionaries know every value.\n")
     shares = [
@@ -129,7 +129,7 @@ def _walk(home: Home, values: list[UnknownValue]) -> None:
     if not values:
         click.echo("The dictionaries know every value.")
         return
-    click.echo("Type a value; y takes the suggestion, i ignores the value, Enter skips it and q ends.")
+    click.echo("Type a value; y accepts the suggestion, i ignores the value, Enter skips it and q quits.")
     click.echo("End an answer with ! to decide for all sites.")
     decided_for_all = set()
     for number, value in enumerate(values, 1):

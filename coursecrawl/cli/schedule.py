@@ -17,13 +17,17 @@ if TYPE_CHECKING:
 
 
 def worker_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    nodes = "A scrapyd node to crawl on, as http://USER:PASSWORD@HOST:6800. Better set in COURSECRAWL_NODES."
+    nodes = "A scrapyd node to crawl on, as http://USER:PASSWORD@HOST:6800. Prefer to set COURSECRAWL_NODES."
     command = click.option("--node", "nodes", multiple=True, envvar="COURSECRAWL_NODES", metavar="URL", help=nodes)(
         command
     )
-    return click.option("--jobs", type=click.IntRange(1), default=8, show_default=True, help="Local crawls at once.")(
-        command
-    )
+    return click.option(
+        "--jobs",
+        type=click.IntRange(1),
+        default=8,
+        show_default=True,
+        help="How many local crawls run at the same time.",
+    )(command)
 
 
 def make_scheduler(home: Home, nodes: tuple[str, ...], jobs: int) -> "Scheduler":

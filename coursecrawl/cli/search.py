@@ -28,9 +28,9 @@ from coursecrawl.text import clean_line, counted, printable
 @click.option("--counts", is_flag=True, help="Also count all results by grade, subject and so on, on standard error.")
 @click.option("--json", "as_json", is_flag=True, help="Print export's JSON lines, with a snippet in each.")
 def search_command(limit: int, offset: int, counts: bool, as_json: bool, **typed: tuple[str, ...]) -> None:
-    """Find resources by their words, best first, a resource a line.
+    """Find resources by their words, best first, one resource per line.
 
-    All words must match. "Quoted words" are a phrase, and -word leaves out what has it. Without words, the newest
+    All words must match. "Quoted words" are a phrase, and -word excludes resources with it. Without words, the newest
     resources that pass the filters are listed.
     """
     if unknown := [word for word in typed["words"] if word.startswith("--") and word[2:3].isalpha()]:
@@ -78,7 +78,7 @@ def _echo_counts(results: Results, as_json: bool) -> None:
 @click.command()
 @click.option("--now", "early", is_flag=True, help="Do not wait for a query's interval to pass.")
 def digest(early: bool) -> None:
-    """Send the news of the queries in saved_queries.yaml to their recipients.
+    """Send new results of the queries in saved_queries.yaml to their recipients.
 
     Every crawl does this too. Run it to check the file, or to try a failed delivery again.
     """

@@ -11,9 +11,13 @@ from coursecrawl.store.opening import open_database
 
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
-@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines connect.")
 @click.option(
-    "--proxy", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="Whose X-Forwarded headers count."
+    "--proxy",
+    default="127.0.0.1",
+    show_default=True,
+    metavar="ADDRESS",
+    help="The proxy whose X-Forwarded headers are trusted.",
 )
 @click.option("--schedule", "schedules", is_flag=True, help="Also crawl each site when it is due.")
 @worker_options
@@ -28,7 +32,7 @@ def serve(port: int, host: str, proxy: str, schedules: bool, nodes: tuple[str, .
 @click.command()
 @click.argument("name")
 @click.option("--admin", is_flag=True, help="Make it an administrator.")
-@click.password_option(help="Asked for if not given, which keeps it out of the shell's history.")
+@click.password_option(help="Omit it to be asked, so that it is not in the shell's history.")
 def user(name: str, admin: bool, password: str) -> None:
     """Add an account to the web app, or set a new password for one."""
     open_database(Home.locate())

@@ -55,7 +55,7 @@ def status(site: str | None, as_json: bool) -> None:
 @click.command()
 @click.argument("site")
 def accept(site: str) -> None:
-    """Take SITE as it is now: publish what was held back, and judge later runs by its new state."""
+    """Accept the current state of SITE: publish what was held back, and compare later runs with this state."""
     from coursecrawl.publish.publisher import publish
     from coursecrawl.sites.accept_reject import accept_run
 
@@ -69,7 +69,7 @@ def accept(site: str) -> None:
 @click.command()
 @click.argument("site")
 def reject(site: str) -> None:
-    """Keep the finds and changes of SITE that were held back out of the feeds."""
+    """Keep the new resources and changes of SITE that were held back out of the feeds."""
     from coursecrawl.sites.accept_reject import reject_run
 
     home = Home.locate()

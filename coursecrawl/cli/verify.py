@@ -14,7 +14,7 @@ from coursecrawl.text import counted
 
 
 @click.command()
-@click.option("--restore", is_flag=True, help="Rebuild from the database, and move changed and foreign files aside.")
+@click.option("--restore", is_flag=True, help="Rebuild from the database, and quarantine changed and foreign files.")
 @click.option("--watch", is_flag=True, help="Keep checking and restoring.")
 @click.option("--every", type=click.FloatRange(0.05), default=10, metavar="SECONDS", help="For --watch; 10 by default.")
 @click.option("--ignore", "ignored", multiple=True, metavar="PATTERN", help="Files of your own, such as .htaccess.")
@@ -38,7 +38,7 @@ def verify(restore: bool, watch: bool, every: float, ignored: tuple[str, ...]) -
         return
     click.echo("\n".join(map(str, events)))
     report(home, events, "not restored")
-    click.echo("`coursecrawl verify --restore` rebuilds public/ and moves these files aside.", err=True)
+    click.echo("`coursecrawl verify --restore` rebuilds public/ and moves these files to quarantine/.", err=True)
     sys.exit(1)
 
 

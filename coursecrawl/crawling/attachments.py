@@ -61,7 +61,7 @@ class AttachmentFetcher:
             content = await self._reader.read(file, _file_name(response), _header(response, "Content-Type"))
             if content.format == "html":
                 raise _Lasting(
-                    "is a web page. If that leads on to the file, use via; if it asks for a login, use login"
+                    "is a web page. If that page links to the file, use via; if it asks for a login, use login"
                 )
             if content.problem:
                 self._tally.problem(f"is an attachment whose text is missing or incomplete ({content.problem})", url)

@@ -125,9 +125,12 @@ def _verdict(run: CrawlRun) -> tuple[Outcome, str]:
     signs = None if run.client.is_copy else health.taken_over(evidence, run.baseline, run.site.rule_digest)
     # A site that is down has nothing to hold back, and needs no operator once it is up again.
     if signs and (verdicts.awaits_verdict(run.site) or not _unreachable(run)):
-        return Outcome.HELD, f"{signs}, as on a parked or hijacked domain. Finds and changes are held back. {decide}"
+        return (
+            Outcome.HELD,
+            f"{signs}, as on a parked or hijacked domain. New resources and changes are held back. {decide}",
+        )
     if run.site.on_hold:
-        return Outcome.HELD, f"an earlier run looked wrong, so finds and changes are still held back. {decide}"
+        return Outcome.HELD, f"an earlier run looked wrong, so new resources and changes are still held back. {decide}"
     cause = (
         run.fatal
         or _unreachable(run)
@@ -164,7 +167,7 @@ def _broken_fields(run: CrawlRun) -> str | None:
     example = next((pages[0].url for name in broken if (pages := run.visits.resources.lacking[name])), "URL")
     name = run.site.name
     return (
-        f"fields that used to match no longer do: {'; '.join(broken.values())}. Mend the rule with the help of "
+        f"fields that used to match no longer do: {'; '.join(broken.values())}. Fix the rule with the help of "
         f"`coursecrawl check {name} {example}`, or run `coursecrawl accept {name}` if the site has dropped them."
     )
 
@@ -181,7 +184,7 @@ def _nothing_matches(run: CrawlRun) -> str | None:
     scripts = (
         "" if rule.javascript else " If scripts build the page, read their JSON with rows, or set `javascript: true`."
     )
-    return f"{nothing}. See what the rule makes of the page with {check}.{scripts}"
+    return f"{nothing}. See how the rule reads the page with {check}.{scripts}"
 
 
 def _what_is_left(run: CrawlRun) -> str:
@@ -189,7 +192,7 @@ def _what_is_left(run: CrawlRun) -> str:
     how = "reached crawl.max_pages" if run.visits.is_over_limit else "was stopped"
     patterns = Counter(run.client.addresses.pattern_of(page.url) for page in left[-1000:])
     most = f", most of them from {patterns.most_common(1)[0][0]}" if left else ""
-    return f"the run {how} with {counted(len(left), 'page')} left{most}. The next crawl goes on from here."
+    return f"the run {how} with {counted(len(left), 'page')} left{most}. The next crawl continues from here."
 
 
 def _forget_traps(run: CrawlRun) -> None:

@@ -96,7 +96,7 @@ class Frontier:
         self._unsaved[page.key] = page
 
     def reopen(self, page: Page) -> None:
-        """Have the page read afresh, by this run or the next."""
+        """Have the page read again, by this run or the next."""
         page.pending = True
         page.etag = page.last_modified = None
         self._unsaved[page.key] = page

@@ -16,7 +16,7 @@ USUALLY_FILLED = 0.8
 COLLAPSED = 0.25
 REMEMBERED_PAGES = 200
 
-# Evidence that the next run gathers anew, and so does not inherit from a killed one.
+# Evidence that the next run collects again, and so does not inherit from a killed one.
 OF_ONE_RUN = ("listings", "emptied", "tried", "refused", "garbled", "texts")
 
 RunEvidence = Counter[str]
@@ -115,7 +115,7 @@ def finds_look_abnormal(evidence: RunEvidence, baseline: Baseline) -> bool:
 
 
 def taken_over(evidence: RunEvidence, baseline: Baseline, rule_digest: str) -> str | None:
-    """Whether known pages have turned into something else, as on a parked or hijacked domain."""
+    """Whether known pages now show unrelated content, as on a parked or hijacked domain."""
     rechecked, vanished = evidence["rechecked"], evidence["vanished"]
     if vanished >= ENOUGH_PAGES and vanished >= rechecked * 0.9:
         return f"{vanished} of {rechecked} known pages suddenly answer 404"
@@ -127,7 +127,7 @@ def taken_over(evidence: RunEvidence, baseline: Baseline, rule_digest: str) -> s
     if finds_look_abnormal(evidence, baseline):
         strangers += vanished
     if strangers >= ENOUGH_SIGNS and strangers * 2 >= rechecked:
-        return f"{strangers} of {rechecked} known pages have turned into something else"
+        return f"{strangers} of {rechecked} known pages now show unrelated content"
     return None
 
 

@@ -83,7 +83,7 @@ class ItemPageReader:
                 return None
             if holders_title is not None:
                 self._tally.problem(
-                    "has the id of another page, so it is known by its address", f"{url} ({holder.url})"
+                    "has the id of another page, so it is identified by its address", f"{url} ({holder.url})"
                 )
                 key = page.key
         self._holders[key] = page.key

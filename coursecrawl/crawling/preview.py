@@ -82,7 +82,7 @@ def read_saved_page(name: str, url: str) -> Response:
     except OSError as error:
         raise UserError(f"Cannot read {name}: {error.strerror}. Give a saved page, or a URL with http(s)://") from None
     if len(content) > DOWNLOAD_MAXSIZE:
-        raise UserError(f"{name} is larger than a page may be ({DOWNLOAD_MAXSIZE >> 20} MB).")
+        raise UserError(f"{name} is larger than the page size limit ({DOWNLOAD_MAXSIZE >> 20} MB).")
     kind = XmlResponse if content.lstrip().startswith(b"<?xml") or name.lower().endswith(".xml") else HtmlResponse
     return kind(url, body=content)
 
@@ -135,7 +135,7 @@ class Previewer:
         start = self._start_at(typed, url)
         try:
             if url is None:
-                raise NotFetched("is no web address")
+                raise NotFetched("is not a web address")
             response = await fetch_page(client, *((start.url, start.post) if start else (without_fragment(url),)))
         except NotFetched as error:
             return Preview(typed, error=f"{error}.")
@@ -201,7 +201,7 @@ class Previewer:
         preview.links = self._sorted_links(document) | ({"further": reading.fetched} if reading.fetched else {})
         preview.empty = [name for name in self._rule.fields if name not in raw]
         if "title" not in raw:
-            preview.note = "No title was found, so this page is no resource unless its row has one."
+            preview.note = "No title was found, so this page is a resource only if its row has a title."
         elif is_garbled(raw["title"], document.encoding):
             preview.note = f"Read as {document.encoding}, the text is garbled. Name the right `encoding` in the rule."
         else:

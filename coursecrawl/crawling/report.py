@@ -24,7 +24,7 @@ _IF_ANY = {
     "forbidden": "forbidden",
     "failed": "failed",
     "attachments": "attachments read",
-    "off_topic": "off topic in all",
+    "off_topic": "off topic in total",
     "withdrawn": "withdrawn",
     "returned": "returned",
 }

@@ -123,7 +123,7 @@ class CrawlRun:
             self.frontier.finish(page)
         else:
             self.frontier.fail(page)
-        # Attachments are dear to fetch again, and their text is large.
+        # Attachments are slow to fetch again, and their text is large.
         if len(self._finds) >= ITEMS_PER_WRITE or item.attachments:
             self.save()
         return identity
@@ -226,4 +226,4 @@ def recording_refusal(home: Home, site: str, is_live: bool) -> Iterator[None]:
 
 
 def _cannot_write(error: PeeweeException) -> str:
-    return f"cannot write to the database: {error}. Once that is mended, the next crawl goes on from here."
+    return f"cannot write to the database: {error}. After you fix that, the next crawl continues from here."

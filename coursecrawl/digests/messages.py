@@ -46,7 +46,7 @@ def messages(home: Home, title: str, ids: Sequence[int], limit: int) -> Iterator
 
 
 def _item(entry: WordedResource, room: int) -> str:
-    # An address that is cut leads nowhere, so the words give way first.
+    # An address that is cut leads nowhere, so the words are shortened first.
     link = f"\n{entry.url}" if entry.url and _size(entry.url) < room - 20 else ""
     said = inert(f"{shorten(entry.full_title, 120)} · {shorten(entry.site_title, 40)}").translate(_DISARMED)
     return _cut(said, room - _size(link)) + link

@@ -63,7 +63,7 @@ def _send(home: Home, saved: SavedQuery, subscription: Subscription, now: int, r
             return
         if not send([url], message.title, message.body):
             release(subscription, message.ids, before)
-            raise _Undelivered("the service refused it or did not answer. Its news is kept for the next try.")
+            raise _Undelivered("the service refused it or did not answer. Its resources are kept for the next try.")
         report.messages += 1
         report.resources += len(message.ids)
 

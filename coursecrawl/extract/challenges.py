@@ -2,7 +2,7 @@
 
 import re
 
-CAPTCHA = "asks for a captcha or a browser check, which coursecrawl neither solves nor evades"
+CAPTCHA = "asks for a captcha or a browser check, which coursecrawl does not solve or avoid"
 
 _TITLE = re.compile(
     r"(?i)<title[^>]{0,100}>\s*(?:just a moment|attention required|checking your browser|are you (?:a )?human"

@@ -32,7 +32,7 @@ def read_feed(content: bytes, url: str, content_type: str = "") -> list[ListingR
         if not content.strip():
             raise NotAFeed("is empty")
         if not parsed.get("version"):
-            raise NotAFeed("is no feed, but a web page or some other document")
+            raise NotAFeed("is not a feed, but a web page or some other document")
         if hasattr(error := parsed.get("bozo_exception"), "getLineNumber"):
             # feedparser puts a declaration above a document that has none.
             line = error.getLineNumber() - (b"<?xml" not in content[:20])
@@ -71,7 +71,7 @@ def _json_entries(content: bytes, base: str) -> Iterator[ListingRow | None]:
     except (ValueError, RecursionError) as error:
         raise NotAFeed(f"is not valid JSON ({error})") from None
     if not isinstance(items, list):
-        raise NotAFeed("is JSON, but no JSON Feed. Read an API with start_urls and rows")
+        raise NotAFeed("is JSON, but not a JSON Feed. Read an API with start_urls and rows")
     for item in _objects(items):
         text = {key: str(value) for key, value in item.items() if isinstance(value, str | int)}
         tags = item.get("tags")

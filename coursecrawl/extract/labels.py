@@ -50,7 +50,7 @@ class LabelIndex:
         self._later_nodes = filter(attrgetter("is_text_node"), scope.traverse(include_text=True))
 
     def _node_at(self, position: int) -> LexborNode:
-        """Walking the tree is the dear part, so it goes no further than the last label."""
+        """Walking the tree is the slow part, so it goes no further than the last label."""
         index = self._joined.count("\0", 0, position)
         self._nodes += islice(self._later_nodes, max(index + 1 - len(self._nodes), 0))
         return self._nodes[index]

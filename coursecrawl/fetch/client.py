@@ -114,7 +114,7 @@ class SiteClient:
         except Forbidden:
             return None
         if response.status >= 500 or response.status in (408, 429):
-            raise NotFetched(f"has a further page that {status_text(response.status)}")
+            raise NotFetched(f"has another page that {status_text(response.status)}")
         if response.status != 200:
             return None
         document = None if "download_stopped" in response.flags else document_of(response, self.rule)

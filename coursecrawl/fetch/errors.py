@@ -68,9 +68,9 @@ def explain(error: BaseException) -> str:
     if isinstance(error, exceptions.DownloadTimeoutError):
         return "did not answer in time (crawl.timeout)"
     if "max redirections" in detail:
-        return "redirects in a circle"
+        return "redirects in a loop"
     if "max size" in detail.lower() or "maxsize" in detail.lower():
         return TOO_LARGE
     if isinstance(error, exceptions.DownloadFailedError | exceptions.ResponseDataLossError):
-        return "broke off the connection"
+        return "closed the connection early"
     return f"could not be fetched ({shorten(detail, 200) or type(error).__name__})"

@@ -69,5 +69,5 @@ def _from_environment(name: str) -> str:
     if not value:
         raise UserError(f"The rule's login needs the environment variable {name}, which is not set.")
     if not value.isprintable():
-        raise UserError(f"The environment variable {name} holds a line break or control character. Set it again.")
+        raise UserError(f"The environment variable {name} contains a line break or control character. Set it again.")
     return value

@@ -161,7 +161,7 @@ def _expanded(rule: SiteRule) -> Iterator[tuple[str, str | None, Start, dict[str
             url = fill_url(entry.url, values | first_page, encoding)
             resolved = resolve(url, url, resolve_encoding(encoding) or encoding)
             if resolved is None:
-                raise UserError(f"The start URL {url} is no web address, or is too long.")
+                raise UserError(f"The start URL {url} is not a web address, or is too long.")
             yield resolved, entry.body_for(values | first_page, encoding), entry, values
 
 

@@ -37,12 +37,12 @@ def read_examples(file: Path) -> list[Example]:
             error = invalid.errors()[0]
             cause = error.get("ctx", {}).get("error")
             key = getattr(cause, "key", None) or ".".join(map(str, error["loc"][:2])) or "example"
-            problem = cause or ("this is missing." if error["type"] == "missing" else "this has another form.")
+            problem = cause or ("this is missing." if error["type"] == "missing" else "this has the wrong format.")
             raise UserError(f"{document.place((index, *error['loc']))}: {key}: {problem} Write\n{_FORM}") from None
         if example:
             examples.append(Example(page=located(example.page, file.parent), values=example.values))
     if not 2 <= sum(bool(example.values) for example in examples) <= len(examples) <= MAX_EXAMPLES + 1:
-        raise UserError(f"{file} must give values for at least 2 pages, and at most {MAX_EXAMPLES}. Three do well.")
+        raise UserError(f"{file} must give values for at least 2 pages, and at most {MAX_EXAMPLES}. Three work well.")
     return examples
 
 

@@ -59,7 +59,7 @@ def learn_from_examples(
             survey.items = [link for link in survey.items if link.url not in addresses]
             further: dict[str, Document] = {each.page.url: each.page for each in await read_samples(reader, survey)}
         elif first:
-            raise UserError(f"{listing} is no HTML page. Give a listing that links to the examples.")
+            raise UserError(f"{listing} is not an HTML page. Give a listing that links to the examples.")
         else:
             item = _describe_addresses(draft, addresses)
             further = await reader.some(_linked(list(pages.values()), item, reader.addresses), SAMPLES)
@@ -151,7 +151,7 @@ def _keep_examples(
             outcome = "is not right on every page" if name in draft.keys["fields"] else "could not be learned"
             text = nearest.get((name, index)) or raw.get(name)
             hint = f"The nearest text is {shown(text)}." if text else "Nothing on the page is like it."
-            draft.notes.append(f"{name} {outcome}: {shown(wanted)} was wanted from {example.page}. {hint}")
+            draft.notes.append(f"{name} {outcome}: {shown(wanted)} was expected from {example.page}. {hint}")
         if values:
             kept.append({"page": example.page, "values": values})
     if not kept:

@@ -40,7 +40,7 @@ def extend_preset(draft: Draft, pages: Sequence[HtmlPage], home: Home) -> None:
         if addresses.role(addresses.home_url) is Role.DENY:
             draft.keys["links"]["deny"] = []
         draft.keys["extends"] = name
-        draft.comments["extends"] = "The preset gives all that this rule leaves out."
+        draft.comments["extends"] = "The preset gives every key that this rule does not set."
         draft.notes.append(f"The site's pages fit the preset {name}.")
         return
 

@@ -78,7 +78,7 @@ def typed_url(text: str) -> str:
     except ValueError as error:
         raise UserError(str(error)) from None
     if url is None:
-        raise UserError(f"{text[:80]} is no web address, or is too long.")
+        raise UserError(f"{text[:80]} is not a web address, or is too long.")
     return without_fragment(url)
 
 

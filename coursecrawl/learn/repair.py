@@ -42,7 +42,7 @@ def repair_rule(home: Home, rule_file: RuleFile, mirror: str | None, progress: S
     async def job(reader: PageReader) -> Repair:
         pages = await reader.some(known, PAGES)
         if not pages:
-            raise UserError(f"None of the pages of {rule_file.site} could be read. If they have moved, learn it anew.")
+            raise UserError(f"None of the pages of {rule_file.site} could be read. If they have moved, learn it again.")
         evidence = [(page, known[url]) for url, page in pages.items()]
         return await _repaired(home, rule_file, evidence, reader.client.fetch_part)
 
@@ -50,7 +50,7 @@ def repair_rule(home: Home, rule_file: RuleFile, mirror: str | None, progress: S
         return with_reader(home, rule, job, mirror, progress)
     saved = {located(example.page, folder): example for example in rule.examples if example.values}
     if not saved:
-        raise UserError(f"{rule_file.site} has no stored resources and no examples to learn from. Learn it anew.")
+        raise UserError(f"{rule_file.site} has no stored resources and no examples to learn from. Learn it again.")
     evidence = [(page, saved[file]) for file, page in read_saved(list(saved), rule).items()]
     return asyncio.run(_repaired(home, rule_file, evidence, fetch_nothing))
 
@@ -73,7 +73,7 @@ async def _repaired(home: Home, rule_file: RuleFile, evidence: PagesWithExamples
     document, notes, unmended = rule_file.document, [], []
     rule = rule_file.rule
     names = dict.fromkeys(name for _, example in evidence for name in example.values)
-    # Further pages are read only for a page that has a title, so that is mended first.
+    # Further pages are read only for a page that has a title, so that is fixed first.
     for name in sorted(names, key=lambda name: name != "title"):
         having = [(page, example) for page, example in evidence if name in example.values]
         before = await _right(rule, name, having, fetch)
@@ -84,9 +84,9 @@ async def _repaired(home: Home, rule_file: RuleFile, evidence: PagesWithExamples
         learned = learn_field(name, pairs, [page for page, _ in evidence if page not in dict(pairs)])
         if learned.finders:
             proposed = with_entry(document, ["fields"], name, one_or_more(learned.finders))
-            mended = validate_rule(rule_file.site, proposed, home).rule
-            if (after := await _right(mended, name, having, fetch)) > max(before, len(having) / 2):
-                document, rule = proposed, mended
+            repaired = validate_rule(rule_file.site, proposed, home).rule
+            if (after := await _right(repaired, name, having, fetch)) > max(before, len(having) / 2):
+                document, rule = proposed, repaired
                 notes.append(f"{name} was right on {before} of {len(having)} pages, and would be on {after}.")
                 continue
         index, nearest = next(iter(learned.missed), (0, ""))

@@ -109,7 +109,7 @@ class Namer:
             longer = (
                 Selector(_step(css, cost) + step.cost, f"{step.css} > {css}") for step in steps for cost, css in paths
             )
-            # The path with every position is dear, but it is the one that cannot be ambiguous.
+            # The path with every position is slow, but it is the one that cannot be ambiguous.
             paths = sorted(longer)
             paths = paths[:7] + paths[7:][-1:]
 

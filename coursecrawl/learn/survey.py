@@ -156,7 +156,7 @@ def describe_listing(draft: Draft, survey: SiteSurvey, examples: Sequence[str] =
     draft.comments |= {
         "links.item": "A resource's page.",
         "links.follow": "Listings, visited on every crawl.",
-        "links.older": "Later pages, left once they show nothing new. If the oldest come first, put this under follow.",
+        "links.older": "Later pages, read until one has nothing new. If the oldest come first, move this to follow.",
     }
     if link := survey.next_link:
         draft.keys["paging"] = {
@@ -179,4 +179,4 @@ def describe_listing(draft: Draft, survey: SiteSurvey, examples: Sequence[str] =
         draft.keys["links"]["item"] = one_or_more([f"^(?!.*{pager}).*?{each.removeprefix('^')}" for each in item])
     for feed in survey.first.feeds()[:1]:
         draft.notes.append(f"The site has a feed of its own, which may be all you need: coursecrawl learn {feed}")
-        draft.comments["start_urls"] = f"The site also has a feed, which usually holds only the newest: {feed}"
+        draft.comments["start_urls"] = f"The site also has a feed, which usually has only the newest resources: {feed}"

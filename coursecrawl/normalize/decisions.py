@@ -46,7 +46,7 @@ def written(meaning: Meaning) -> str | list[str]:
 def read_decision(normalizer: Normalizer, field: str, value: str) -> Decision:
     """Check the VALUE of a decision, typed in any language; or raise UserError."""
     if field not in FIELDS:
-        raise UserError(f"{field} is no dictionary field.{did_you_mean(field, FIELDS)} Use {', '.join(FIELDS)}.")
+        raise UserError(f"{field} is not a dictionary field.{did_you_mean(field, FIELDS)} Use {', '.join(FIELDS)}.")
     meaning = meaning_of(field, value, normalizer.plain_reader, normalizer.new_subjects)
     known = {*load("vocabulary")["subject"]}
     known.update(id_ for entry in normalizer.lookup.values() for id_ in dict(entry.meaning).get("subject", ()))

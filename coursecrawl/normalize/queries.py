@@ -61,7 +61,7 @@ def _read_filter(normalizer: Normalizer, field: str, text: str, stored: Sequence
         advice = " Give a number from 0 (kindergarten) to 12, a range such as 3-5, or a name such as 三年级 or Lớp 3."
     else:
         advice = f"{did_you_mean(key[:MAX_TEXT], [*load('vocabulary')[field], *added])} {known_values(field, added)}"
-    raise UserError(f"{shorten(text, 60)!r} is no {field} that coursecrawl knows.{advice}")
+    raise UserError(f"{shorten(text, 60)!r} is not a known {field}.{advice}")
 
 
 def _ids(meaning: Sequence[tuple[str, Any]], field: str) -> tuple[Any, ...]:

@@ -48,7 +48,7 @@ def _sections(document: YamlFile) -> Iterator[tuple[str, dict[str, Any]]]:
     for field, section in (document.data or {}).items():
         if field not in (*FIELDS, NEW_SUBJECTS):
             raise UserError(
-                f"{document.place([field])}: {field} is no dictionary field.{did_you_mean(field, FIELDS)} "
+                f"{document.place([field])}: {field} is not a dictionary field.{did_you_mean(field, FIELDS)} "
                 f"The fields are {', '.join(FIELDS)} and {NEW_SUBJECTS}."
             )
         if not isinstance(section or {}, dict):
@@ -129,7 +129,7 @@ def _level(field: str, values: list[str], reader: TextReader) -> Meaning:
             continue
         reading, unknown = read_field(reader, {}, field, value)
         if numbers or unknown or not reading:
-            raise UserError(f"{shorten(value, 60)} is no grade or stage. {known_values('grade')}")
+            raise UserError(f"{shorten(value, 60)} is not a grade or stage. {known_values('grade')}")
         named = reading["stage"].value if "stage" in reading else ()
         if found := reading.get("grade"):
             grades.update(reader.system.within(named[0], found.value) if named and found.relative else found.value)
@@ -153,11 +153,11 @@ def _subject(value: str, reader: TextReader, subjects: Mapping[str, Mapping[str,
         return ids
     if not is_id:
         raise UserError(
-            f"{shorten(value, 60)} is no subject. {known_values('subject', subjects)} Or add one. {_ID_RULE}"
+            f"{shorten(value, 60)} is not a subject. {known_values('subject', subjects)} Or add one. {_ID_RULE}"
         )
     if near := get_close_matches(value, [*built_in, *subjects], n=1, cutoff=0.8):
         raise UserError(
-            f"{value} is no subject. Did you mean {near[0]}? If it is a new one, list it under {NEW_SUBJECTS}."
+            f"{value} is not a subject. Did you mean {near[0]}? If it is a new one, list it under {NEW_SUBJECTS}."
         )
     return (value,)
 
@@ -168,7 +168,7 @@ def _single(field: str, value: str, reader: TextReader) -> str:
     if found and (field == "kind" or found.words == key):
         return str(found.value)
     if field == "kind":
-        raise UserError(f"{shorten(value, 60)} is no kind. {known_values(field)}")
+        raise UserError(f"{shorten(value, 60)} is not a kind. {known_values(field)}")
     if len(value) > MAX_ID:
         raise UserError(f"the name of this {field} is longer than {MAX_ID} characters. Shorten it.")
     return value

@@ -119,7 +119,7 @@ def csv_cell(value: Any) -> Any:
 
 @cache
 def _status(withheld: int) -> str:
-    """The weightiest reason why it is in no feed."""
+    """The most important reason why it is in no feed."""
     return str(max(Withheld(withheld) & ~Withheld.REPOST or Withheld.REPOST).name).lower() if withheld else "listed"
 
 

@@ -65,7 +65,7 @@ class PublicFolder:
             return NO_FILE
 
     def forget_digests(self, paths: Iterable[str]) -> None:
-        """Have these files written anew; until then, their absence is no tampering."""
+        """Have these files written again; until then, their absence is not tampering."""
         self._record(dict.fromkeys(paths, _UNRECORDED))
 
     def update(self, outputs: Iterable[Output], force: bool = False) -> int:
@@ -152,7 +152,7 @@ def open_folder(home: Home) -> Iterator[PublicFolder]:
         except OSError as error:
             raise UserError(
                 f"Cannot write {error.filename2 or error.filename or home.public}: {error.strerror}. "
-                "The resources are stored. Mend that, then run `coursecrawl publish`."
+                "The resources are stored. Fix that, then run `coursecrawl publish`."
             ) from None
 
 

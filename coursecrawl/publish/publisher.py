@@ -1,7 +1,7 @@
 """Bringing public/ up to date with the database.
 
 Nothing tells it what changed. It works out what each file should hold, and renders those whose signature differs
-from the recorded one, so a publish that was missed or killed is made good by the next.
+from the recorded one, so a publish that was missed or killed is completed by the next.
 """
 
 import time
@@ -53,7 +53,7 @@ class PublishReport:
 
 
 def publish(home: Home, force: bool = False) -> PublishReport:
-    """Write the files that are missing or out of date. `force` renders all, and so also mends damaged ones."""
+    """Write the files that are missing or out of date. `force` renders all, and so also fixes damaged ones."""
     wordings = Wordings(home)
     with open_folder(home) as folder:
         first_time = INDEX_PATH not in folder.records

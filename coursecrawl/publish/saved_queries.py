@@ -105,7 +105,7 @@ class _SavedQueryReader:
             return self._recipients(value, at)
         texts = value if isinstance(value, list) else [value]
         if not texts or not all(isinstance(text, str) and text.strip() for text in texts):
-            raise self.error(at, f"{key} needs text. Put it in single quotes if it starts with a sign.")
+            raise self.error(at, f"{key} needs text. Put it in single quotes if it starts with a symbol.")
         text = clean_line(" ".join(texts))
         if key == "title":
             return shorten(text, 100)

@@ -51,7 +51,7 @@ def put_aside(home: Home, path: str, aside: Path | None = None) -> Path:
 def _events(folder: PublicFolder, ignored: Sequence[str]) -> list[Event]:
     present = dict(_entries(folder.root, "", folder))
     if present and not folder.records:
-        raise UserError(f"Nothing was published into {folder.root}, so it has no digests. Run `coursecrawl publish`.")
+        raise UserError(f"Nothing was published into {folder.root}, so it has no checksums. Run `coursecrawl publish`.")
     events = []
     for path, is_file in present.items():
         if path not in folder.records:

@@ -25,7 +25,7 @@ from coursecrawl.yamlfile import YamlFile
 
 ALL_SITES = "all"
 DECISIONS_FILE = "decisions.yaml"
-_HEADER = "# Decisions that hold for every site. After editing this file, run `coursecrawl renormalize`.\n"
+_HEADER = "# Decisions that apply to every site. After editing this file, run `coursecrawl renormalize`.\n"
 
 
 @dataclass

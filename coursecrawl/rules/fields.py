@@ -29,7 +29,7 @@ def _valid_css(selector: str) -> str:
         if selector.startswith(("/", "./", "(")):
             raise ValueError(f"this is an XPath, not a CSS selector. Write {{xpath: '{selector}'}}.") from None
         raise ValueError(
-            f"{selector!r} is no CSS selector. Copy one from the browser's inspector; "
+            f"{selector!r} is not a CSS selector. Copy one from the browser's inspector; "
             "to find a value by the text beside it, write {label: TEXT}."
         ) from None
     return selector
@@ -76,7 +76,7 @@ class Finder(RulePart):
 
     via: OneOrMore["LinkFinder"] = Field(
         [],
-        description="Links to follow in turn to the page that has the value: each its text, or any finder.",
+        description="Links to follow, in order, to the page with the value. Give each link's text, or any finder.",
     )
     css: Css | None = Field(None, description="A CSS selector.")
     xpath: XPath | None = Field(None, description="An XPath 1.0 expression, on the tree that a browser builds.")
@@ -85,15 +85,15 @@ class Finder(RulePart):
         None, description="The text beside the value, such as 适用年级."
     )
     link_text: Text | None = Field(None, description="The links that say this, such as 下一页.")
-    attr: str | None = Field(None, description="Take this attribute in place of the text.")
-    between: tuple[Text, Text] | None = Field(None, description="Take what lies between these two texts.")
+    attr: str | None = Field(None, description="Take this attribute instead of the text.")
+    between: tuple[Text, Text] | None = Field(None, description="Take the text between these two texts.")
     json_path: JsonPath = Field(
         None, alias="json", description="A JMESPath expression, on a JSON document or on the JSON in a script."
     )
     regex: Pattern | None = Field(None, description="Take this regex's first group, or its whole match.")
-    template: str | None = Field(None, description="Put the value in place of {} in this text, to make an address.")
+    template: str | None = Field(None, description="Replace {} in this text with the value, to make an address.")
     all: bool | None = Field(
-        None, description="Whether to join all matches or take the first. The default suits the field."
+        None, description="Whether to join all matches or take the first. The default depends on the field."
     )
 
     @classmethod

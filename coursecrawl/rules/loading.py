@@ -76,7 +76,7 @@ def _ids_taken_for_comments(document: YamlFile) -> Iterator[str]:
             if value is None or (isinstance(value, str) and found.string[: found.start()].rstrip().endswith(value)):
                 selector = f"{value or ''} {found[1]}".strip()
                 yield (
-                    f"{document.name}:{number}: YAML takes {found[1]} for a comment. Put the selector in quotes, "
+                    f"{document.name}:{number}: YAML reads {found[1]} as a comment. Put the selector in quotes, "
                     f"as in '{selector}'; or, if it is a comment, put a space after the #."
                 )
 

@@ -27,7 +27,9 @@ def _host(text: str) -> str:
     try:
         return wildcard + URL(name if "://" in name else f"http://{name}").host
     except ValueError:
-        raise ValueError(f"{text!r} is no host name. Write it as files.kejian.example or '*.kejian.example'.") from None
+        raise ValueError(
+            f"{text!r} is not a host name. Write it as files.kejian.example or '*.kejian.example'."
+        ) from None
 
 
 def _language(value: Any) -> Any:
@@ -47,7 +49,7 @@ def _timezone(name: str) -> str:
 
 def _encoding(name: str) -> str:
     if resolve_encoding(name) is None:
-        raise ValueError("browsers know no such encoding. The usual ones are utf-8, gb18030 and big5.")
+        raise ValueError("browsers do not know this encoding. The usual ones are utf-8, gb18030 and big5.")
     return name
 
 
@@ -63,25 +65,25 @@ Host = Annotated[str, AfterValidator(_host)]
 
 
 class Links(RulePart):
-    """Regexes, searched in each link's absolute URL. The first to match wins: deny, item, follow, older."""
+    """Regexes, searched in each link's absolute URL. The first match is used: deny, item, follow, older."""
 
     deny: OneOrMore[Pattern] = Field([], description="Never fetched.")
     item: OneOrMore[Pattern] = Field([], description="A resource's page. A group (?P<id>...) identifies the resource.")
     follow: OneOrMore[Pattern] = Field([], description="Sections and listings, visited on every crawl.")
     older: OneOrMore[Pattern] = Field(
-        [], description="Later pages of a newest-first listing, left once they show nothing new."
+        [], description="Later pages of a newest-first listing, read until one has nothing new."
     )
 
 
 class Crawl(RulePart):
     delay: float | None = Field(
-        None, ge=0, le=3600, description="Seconds between requests; 1 by default. robots.txt can only lengthen it."
+        None, ge=0, le=3600, description="Seconds between requests; 1 by default. robots.txt can only increase it."
     )
-    concurrency: int = Field(2, ge=1, le=64, description="Requests under way at once.")
+    concurrency: int = Field(2, ge=1, le=64, description="Requests at the same time.")
     timeout: float = Field(15, gt=0, le=600, description="Seconds that one page may take.")
-    max_pages: int = Field(100_000, ge=1, description="Pages in one run. The next run goes on from there.")
+    max_pages: int = Field(100_000, ge=1, description="Pages in one run. The next run continues from there.")
     max_depth: int | None = Field(
-        None, ge=0, description="Links away from a start URL. A listing's later pages are as deep as its first."
+        None, ge=0, description="The most links from a start URL. All pages of a listing have the same depth."
     )
     order: Annotated[Literal["breadth", "depth", "best"], BeforeValidator(_lower)] = "breadth"
 
@@ -115,7 +117,7 @@ class Attachments(_Switch):
 
 
 class Topic(RulePart):
-    """Keep only what is about one theme."""
+    """Keep only the resources that are about one topic."""
 
     lexicon: str = Field(description="The name of a file in the home's topics/.")
     threshold: float | None = Field(None, ge=0, le=1)
@@ -132,16 +134,16 @@ class Topic(RulePart):
 class SiteRule(RulePart):
     """A coursecrawl site rule."""
 
-    extends: str | None = Field(None, description="A preset, such as dedecms, that gives what this rule leaves out.")
+    extends: str | None = Field(
+        None, description="A preset, such as dedecms, that gives the keys that this rule does not set."
+    )
     name: Text | None = Field(None, description="The site's name as teachers know it.")
     start_urls: OneOrMore[Start] = Field([], description="Where the crawl begins.")
-    feeds: OneOrMore[Start] = Field([], description="RSS, Atom or JSON feeds, in place of start_urls.")
+    feeds: OneOrMore[Start] = Field([], description="RSS, Atom or JSON feeds, instead of start_urls.")
     hosts: OneOrMore[Host] = Field(
         [], description="Hosts to fetch from besides those of the start URLs; '*.kejian.example' covers subdomains."
     )
-    former_hosts: OneOrMore[Host] = Field(
-        [], description="Hosts that the site has left for that of its first start URL."
-    )
+    former_hosts: OneOrMore[Host] = Field([], description="Hosts that the site used before its first start URL's host.")
     language: Annotated[Language, BeforeValidator(_language)] = Field(
         "zh", description="Sets the default time zone, school system and date order."
     )
@@ -158,10 +160,10 @@ class SiteRule(RulePart):
     )
     fields: Fields = Field(
         default_factory=dict,
-        description="Where each field is: a CSS selector, a mapping, or a list of them; the first value counts.",
+        description="Where each field is: a CSS selector, a mapping, or a list of them; the first value is used.",
     )
     dictionary: dict[str, Any] = Field(
-        default_factory=dict, description="This site's own dialect, ahead of the built-in one."
+        default_factory=dict, description="This site's own words. They override the built-in ones."
     )
     login: Login | None = None
     javascript: Annotated[JavaScript | None, BeforeValidator(_none_if_false)] = None
@@ -171,19 +173,19 @@ class SiteRule(RulePart):
         "1d", description="How often `coursecrawl schedule` crawls it: an interval such as 6h, or a cron line."
     )
     examples: list[Example] = Field(
-        [], description="What the rule was learned from. `coursecrawl check` tells when it no longer holds."
+        [], description="What the rule was learned from. `coursecrawl check` reports when the values change."
     )
     crawl: Crawl = Field(default_factory=lambda: Crawl.model_validate({}))
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
         if self.feeds and (self.start_urls or self.rows):
-            raise Mistake("feeds", "it stands in place of start_urls and rows. Give the site and its feed a rule each.")
+            raise Mistake("feeds", "it cannot be used with start_urls or rows. Use separate rules for site and feed.")
         if not self.starts:
             raise ValueError("start_urls is missing. Add the address of the site's listing: start_urls: [https://...]")
         uses_cursor = "{cursor}" in (self.paging.url or "") or any("cursor" in s.placeholders() for s in self.starts)
         if uses_cursor != bool(self.paging.cursor):
-            raise Mistake("paging", "{cursor} in an address and paging.cursor, which finds it, need each other.")
+            raise Mistake("paging", "use {cursor} in an address together with paging.cursor, which finds its value.")
         if not (self.links.item or self.rows or self.feeds):
             raise Mistake("links", r"nothing says which pages are resources. Add a regex: links: {item: '/\d+\.html'}")
         if self.crawl.order == "best" and not self.topic:

@@ -21,7 +21,7 @@ class Pattern:
             raise ValueError(f"a regex may have {MAX_LENGTH:,} characters at most.")
         counts = regex.findall(r"\)\{(\d+)", text), regex.findall(r"[^)]\{(\d+)", text)
         if math.prod(int(count) or 1 for count in counts[0]) * max(map(int, counts[1]), default=1) > MAX_REPEATS:
-            raise ValueError(f"this regex repeats more than {MAX_REPEATS:,} times. Use + or * in place of the count.")
+            raise ValueError(f"this regex repeats more than {MAX_REPEATS:,} times. Use + or * instead of the count.")
         try:
             self._compiled = regex.compile(text)
         except (regex.error, RecursionError) as error:

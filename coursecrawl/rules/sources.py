@@ -29,9 +29,9 @@ def web_address(text: str) -> str:
     try:
         url = URL(_PLACEHOLDER.sub("x", text))
     except ValueError:
-        raise ValueError(f"{text!r} is no web address. Copy it from the browser's address bar.") from None
+        raise ValueError(f"{text!r} is not a web address. Copy it from the browser's address bar.") from None
     if url.username or url.password:
-        raise ValueError("an address must not hold a password, since addresses are stored and published. Use login.")
+        raise ValueError("an address must not contain a password, since addresses are stored and published. Use login.")
     return text
 
 
@@ -67,9 +67,9 @@ def _fill_text(template: str, values: Mapping[str, str]) -> str:
 
 
 class Start(RulePart):
-    url: WebAddress = Field(description="May hold {page}, {cursor} and the names under `values`.")
+    url: WebAddress = Field(description="May contain {page}, {cursor} and the names under `values`.")
     values: dict[str, OneOrMore[Text]] = Field(
-        default_factory=dict, description="The start URL stands for one listing for each combination of these."
+        default_factory=dict, description="The start URL gives one listing for each combination of these."
     )
     post: dict[str, Text] | str | None = Field(None, description="Send a POST: the fields of a form, or a JSON text.")
     set: Annotated[dict[str, SetValue], AfterValidator(_listing_set)] = Field(
@@ -91,7 +91,7 @@ class Start(RulePart):
             if name not in (*self.values, *PAGING_NAMES):
                 raise ValueError(f"{{{name}}} has no values. Add them: values: {{{name}: [first, second]}}")
         if any(name in PAGING_NAMES for text in self.set.values() for name in _PLACEHOLDER.findall(text)):
-            raise Mistake("set", "it holds for all pages, so it cannot use {page} or {cursor}.")
+            raise Mistake("set", "it applies to all pages, so it cannot use {page} or {cursor}.")
         if not 0 < math.prod(map(len, self.values.values())) <= MAX_STARTS:
             raise Mistake("values", f"they must give between 1 and {MAX_STARTS:,} start URLs.")
         if isinstance(self.post, str):
@@ -123,15 +123,15 @@ class Start(RulePart):
 
 
 class Paging(RulePart):
-    """How a listing goes on, where no `links.older` pattern says so."""
+    """How to reach a listing's later pages, if no `links.older` pattern finds them."""
 
     next: LinkFinder | None = Field(None, description="The link to the next page: its text, or any finder.")
     url: str | None = Field(
         None,
-        description="The address of later pages, whole or relative, with {page} or {cursor}, if not the start URL's.",
+        description="The full or relative URL of later pages, with {page} or {cursor}, if not the start URL.",
     )
     first: int = Field(1, description="What {page} is on the first page.")
-    step: int = Field(1, ge=1, description="What {page} grows by: the page size, for an offset.")
+    step: int = Field(1, ge=1, description="How much {page} increases: the page size, for an offset.")
     cursor: Finder | None = Field(None, description="Where a page gives the next one's {cursor}.")
     newest_first: bool = Field(True, description="If false, every crawl reads all pages.")
 

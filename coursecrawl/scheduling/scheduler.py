@@ -85,7 +85,7 @@ class Scheduler:
                         self._plan(skipped=set())
                         self._follower.catch_up()
                 except (UserError, PeeweeException) as error:
-                    logger.error("The schedule goes on after: %s", error)
+                    logger.error("The schedule continues after this error: %s", error)
                     database.close()
                     stop.wait(PLAN_EVERY)
                 stop.wait(WATCH_EVERY)
@@ -148,7 +148,7 @@ class Scheduler:
                     started.job.place,
                 )
             elif run.outcome == Outcome.RUNNING:
-                logger.error("%s: its crawl on %s was cut off, and will be resumed.", name, started.job.place)
+                logger.error("%s: its crawl on %s was interrupted, and will be resumed.", name, started.job.place)
             else:
                 logger.info("%s: %s. %s", name, run.outcome, run.cause)
                 alert_on_change(self._home, site, run)

@@ -18,7 +18,7 @@ logger = logging.getLogger("coursecrawl")
 
 PROJECT = "coursecrawl"
 NODE_TIMEOUT = 10
-_NOT_SCRAPYD = "it does not answer as scrapyd does"
+_NOT_SCRAPYD = "it does not answer like scrapyd"
 
 
 class Job(Protocol):
@@ -132,9 +132,7 @@ class _NodeJob:
 class ScrapydNodes:
     def __init__(self, home: Home, addresses: Sequence[str]) -> None:
         if not home.database_url:
-            raise UserError(
-                "Nodes share their finds through PostgreSQL. Set COURSECRAWL_DATABASE_URL, here and on each."
-            )
+            raise UserError("Nodes share data through PostgreSQL. Set COURSECRAWL_DATABASE_URL here and on each node.")
         self._home = home
         self._nodes = list(map(_Node, addresses))
 

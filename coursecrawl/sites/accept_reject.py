@@ -18,14 +18,14 @@ def accept_run(home: Home, site: Site) -> tuple[int, int]:
     with site_lock(home, site.name), writing():
         site, last = Site.get_by_id(site.id), last_run(site)
         if not site.on_hold and (last is None or last.outcome not in UNHEALTHY):
-            raise UserError(f"{site.name} is healthy, and nothing of it is held back.")
+            raise UserError(f"{site.name} is healthy, and nothing from it is held back.")
         finds, changes = verdicts.held_counts(site)
         if site.on_hold:
             KnownPage.update(misses=1).where(KnownPage.site == site, KnownPage.misses == 0, KnownPage.missing).execute()
             _record(site, Outcome.HEALTHY, "")
             verdicts.accept(site, normalizer, int(time.time()))
         KnownPage.update(productive=False).where(KnownPage.site == site, KnownPage.role == "follow").execute()
-        # The next healthy run sets the baseline anew. Where pages have changed, it reads all of them first.
+        # The next healthy run sets a new baseline. Where pages have changed, it reads all of them first.
         site.baseline = {"rule_digest": "accepted" if changes else ""}
         site.rule_digest = "" if changes else site.rule_digest
         site.save()
@@ -33,11 +33,11 @@ def accept_run(home: Home, site: Site) -> tuple[int, int]:
 
 
 def reject_run(home: Home, site: Site) -> tuple[int, int]:
-    """Keep what was held back out of the feeds. Return how many finds and changes that is."""
+    """Keep held resources and changes out of the feeds. Return how many finds and changes that is."""
     with site_lock(home, site.name), writing():
         site = Site.get_by_id(site.id)
         if not site.on_hold:
-            raise UserError(f"Nothing of {site.name} is held back.")
+            raise UserError(f"Nothing from {site.name} is held back.")
         counts = verdicts.held_counts(site)
         verdicts.reject(site)
         _record(

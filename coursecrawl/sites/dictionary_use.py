@@ -14,7 +14,7 @@ def use_of(normalizer: Normalizer) -> dict[str, Any]:
 
 
 def add_use(site: Site, normalizer: Normalizer) -> None:
-    """Add what a crawl used. If a decision was made meanwhile, the two no longer agree, and review reads anew."""
+    """Add what a crawl used. If a decision was made meanwhile, the two no longer agree, and review reads again."""
     use, stored = use_of(normalizer), Site.select(Site.dictionary_use).where(Site.id == site.id).get().dictionary_use
     if stored is not None:
         agree = stored["entries"] == use["entries"]

@@ -207,7 +207,7 @@ class GenericSpider(CrawlSpider):
                 if chosen is None:
                     run.visits.leave_out(page)
                 else:
-                    # A request that was made anew still has to be known as this page's.
+                    # A new request still has to be known as this page's.
                     chosen.meta.update(request.meta | chosen.meta)
                     chosen.callback, chosen.errback = (
                         chosen.callback or request.callback,

@@ -79,7 +79,7 @@ def remove_account(account: Account, _: Gettext) -> None:
     with writing():
         # Their addresses may be printed and handed out, so someone has to decide what becomes of them.
         if ClassPage.select().where(ClassPage.owner_id == account.id).exists():
-            raise UserError(_("{name} still has class pages. Hand them over or delete them first.", name=account.name))
+            raise UserError(_("{name} still has class pages. Transfer or delete them first.", name=account.name))
         account.delete_instance()
         _keep_an_administrator(account, _)
 

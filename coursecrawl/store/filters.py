@@ -50,13 +50,13 @@ def _topic(home: Home, text: str) -> str:
         if topic.casefold() == text.casefold():
             return topic
     remedy = did_you_mean(text[:100], known) or f" The topics are: {', '.join(sorted(known)) or 'none yet'}."
-    raise UserError(f"{shorten(text, 60)!r} is no topic of this home.{remedy}")
+    raise UserError(f"{shorten(text, 60)!r} is not a known topic.{remedy}")
 
 
 def _format(text: str) -> str:
     if found := read_format(text, (), ""):
         return found
-    raise UserError(f"{shorten(text, 60)!r} is no file format that coursecrawl knows. Give one such as ppt or pdf.")
+    raise UserError(f"{shorten(text, 60)!r} is not a known file format. Give one such as ppt or pdf.")
 
 
 def _values(normalizer: Normalizer, field: str, text: str) -> tuple[Any, ...]:

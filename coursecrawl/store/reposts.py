@@ -86,7 +86,7 @@ def _join(row: Mapping[str, Any], shared: Mapping[int, list[str]]) -> None:
 
 
 def settle_reposts() -> None:
-    """Choose again who stands for each group, since members get judged, withdrawn, hidden or filed anew."""
+    """Choose again which copy represents each group, since members get judged, withdrawn, hidden or reclassified."""
     everywhere = Resource.repost_group.is_null(False)
     if _changes(everywhere):
         with writing():

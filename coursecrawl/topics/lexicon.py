@@ -150,7 +150,7 @@ class _LexiconReader:
         except ValueError:
             pass
         remedy = f"Write a number above 0 and up to {MAX_WEIGHT}, such as 0.5 or 2."
-        raise self._error(location, f"{shorten(written, 80)!r} is no weight. {remedy}")
+        raise self._error(location, f"{shorten(written, 80)!r} is not a weight. {remedy}")
 
     def _add(self, text: str, weight: float, category: str, location: Location) -> None:
         if len(text) > MAX_TERM_LENGTH:

@@ -32,7 +32,7 @@ class State:
         self._locks: dict[str, Lock] = {}
 
     def kept(self, name: str, version: Any, make: Callable[[], T]) -> T:
-        """A value that is dear to make. While one thread makes the next version, the others get the last."""
+        """A value that is slow to make. While one thread makes the next version, the others get the last."""
         known, lock = self._kept.get(name), self._locks.setdefault(name, Lock())
         if (known is None or known[0] != version) and lock.acquire(blocking=known is None):
             try:

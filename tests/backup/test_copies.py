@@ -48,7 +48,7 @@ def test_a_backup_made_during_a_crawl_restores(server, any_home, make_home, tmp_
     go_on.set()
     assert crawling.wait().code == 0
     ids, guids = [resource.uid for resource in stored()], {entry.id for entry in feed(any_home)}
-    assert "overwrites nothing" in coursecrawl("backup", tmp_path / "backup.zip", code=1).err
+    assert "never overwrites" in coursecrawl("backup", tmp_path / "backup.zip", code=1).err
     assert "not empty" in coursecrawl("restore", tmp_path / "backup.zip", code=1).err
     restored = make_home("restored", restored_on)
     assert coursecrawl("restore", tmp_path / "backup.zip").counts("Restored # resources") == [11]
@@ -59,7 +59,7 @@ def test_a_backup_made_during_a_crawl_restores(server, any_home, make_home, tmp_
 
 def test_a_file_that_is_no_backup_is_refused(home, tmp_path):
     (tmp_path / "notes.zip").write_text("notes")
-    assert "no backup" in coursecrawl("restore", tmp_path / "notes.zip", code=1).err
+    assert "was not made by" in coursecrawl("restore", tmp_path / "notes.zip", code=1).err
 
 
 def test_nodes_that_start_together_migrate_once(home, postgresql, monkeypatch):

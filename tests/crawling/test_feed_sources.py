@@ -68,9 +68,9 @@ def test_dublin_core_and_media_rss():
     ("content", "fault"),
     [
         (b"", "is empty"),
-        (b"<html><p>hi", "is no feed"),
-        (b"/etc/hostname", "is no feed"),
-        (b'{"a": 1}', "no JSON Feed"),
+        (b"<html><p>hi", "is not a feed"),
+        (b"/etc/hostname", "is not a feed"),
+        (b'{"a": 1}', "not a JSON Feed"),
         (b"{", "not valid JSON"),
         (b'<rss version="2.0"><channel><tit', "line 1"),
     ],
@@ -105,7 +105,7 @@ def test_entries_are_told_apart_and_a_bad_feed_costs_only_its_own(server, home):
     server.pages["/rss.xml"] = lambda asked: rss(*entries)
     server.pages["/atom.xml"] = "<html>moved"
     use_recipe("Feeds", home, server)
-    assert "/atom.xml is no feed" in crawl().err
+    assert "/atom.xml is not a feed" in crawl().err
     ids = {resource.title: resource.uid for resource in stored()}
     assert len(ids) == len(feed(home)) == 5
     entries[0] |= {"link": "https://elsewhere.invalid/moved"}

@@ -97,7 +97,7 @@ def hijacked(crawled, home):
         resource |= SPAM
     for number in range(4):
         crawled.add(**SPAM | {"title": f"Jackpot {number}"})
-    assert crawl(code=1).counts("# of # known pages have turned into something else") == [5, 5]
+    assert crawl(code=1).counts("# of # known pages now show unrelated content") == [5, 5]
     assert public_bytes(home) == crawled.before[0]
     return crawled
 
@@ -138,7 +138,7 @@ def test_a_flood_of_well_filed_finds_has_known_pages_checked_and_is_held_back(se
     result = crawl(code=int(is_flood))
     assert result.counts("# new") == [finds]
     if is_flood:
-        assert result.counts("# of # known pages have turned into something else") == [5, 5]
+        assert result.counts("# of # known pages now show unrelated content") == [5, 5]
         assert last_run().outcome == "held" and public_bytes(home) == before
     else:
         assert len(coursecrawl("export").records) == 12 + finds

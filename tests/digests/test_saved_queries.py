@@ -55,7 +55,7 @@ def test_a_file_as_people_save_it(home):
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [
-        ("bad:\n  words: a\n  grade: 99", ":4: '99' is no grade"),
+        ("bad:\n  words: a\n  grade: 99", ":4: '99' is not a known grade"),
         ("bad:\n  grde: 3", ":3: unknown key. Did you mean grade?"),
         ("bad:\n  words:", ":3: words needs text"),
         ("bad:\n  every: often", ":3: every needs a time"),

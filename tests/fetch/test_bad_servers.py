@@ -67,7 +67,11 @@ def test_a_site_that_refuses_connections_fails_in_plain_words(home):
 
 @pytest.mark.parametrize(
     ("answer", "cause"),
-    [(Answer("", 502), "answered 502"), (None, "broke off"), (Answer("", 403), "blocks this crawler")],
+    [
+        (Answer("", 502), "answered 502"),
+        (None, "closed the connection early"),
+        (Answer("", 403), "blocks this crawler"),
+    ],
 )
 def test_a_site_that_dies_midway_is_given_up(server, home, answer, cause):
     site = Kejian(server, home, each=200, per_page=200)
@@ -102,9 +106,9 @@ def test_limits_on_size_time_and_redirects(site, server):
     problems = {problem["what"]: problem["pages"] for problem in last_run().problems}
     assert problems == {
         "is larger than the size limit": 2,
-        "redirects in a circle": 1,
+        "redirects in a loop": 1,
         "did not answer in time (crawl.timeout)": 1,
-        "broke off the connection": 1,
+        "closed the connection early": 1,
         "nests its elements deeper than any real page does": 1,
     }
     assert len(stored()) == 6

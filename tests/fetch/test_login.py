@@ -137,4 +137,4 @@ def test_a_rule_reads_only_secrets_and_holds_none(home):
 )
 def test_a_block_is_named(site, server, answer):
     server.pages["/"] = answer
-    assert "neither solves nor evades" in crawl(code=1).err
+    assert "does not solve or avoid" in crawl(code=1).err

@@ -124,7 +124,7 @@ def test_a_feed_is_mentioned_and_can_be_the_source(home, serve):
     site.server.pages["/sx/"] = announcement + site.listing("sx", 1)
     feed = '<rss version="2.0"><channel><item><title>分数的意义</title><link>/1</link></item></channel></rss>'
     site.server.pages["/rss.xml"] = Answer(feed, headers={"Content-Type": "application/rss+xml; charset=utf-8"})
-    assert "newest: http://site.example/rss.xml" in drafted(site.server, "/sx/")["rule"]
+    assert "newest resources: http://site.example/rss.xml" in drafted(site.server, "/sx/")["rule"]
     assert list(crawled(home, site.server, "/rss.xml")) == ["分数的意义"]
 
 

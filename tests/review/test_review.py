@@ -103,7 +103,7 @@ def test_renormalize_after_a_hand_edit_has_a_dry_run(crawled, home):
 
 def test_the_guided_mode_walks_the_list(crawled, home):
     result = CliRunner().invoke(main, ["review", "--guided"], input="99\n1\ny!\n")
-    assert result.exit_code == 0 and "is no grade" in result.output
+    assert result.exit_code == 0 and "is not a grade" in result.output
     assert len(feed_paths(home, "grade/1")) == 3 and "/soft/4.html" in feed_paths(home, "grade/3/math")
     assert "数术: math" in (home.dictionaries / "decisions.yaml").read_text("utf-8")
 

@@ -37,7 +37,7 @@ def rule_of(text):
         ('  older: "/list_\\d+"', 4, "single quotes"),
         ("  deny:\n    - a\n    - '['", 6, "bad regex"),
         ("  deny: '((a{999}){999}){999}'", 4, "repeats more than"),
-        ("fields:\n  title: h1[", 5, "no CSS selector"),
+        ("fields:\n  title: h1[", 5, "not a CSS selector"),
         ("fields:\n  title: //h1", 5, "{xpath: '//h1'}"),
         ("fields:\n  title: {xpath: '//h1['}", 5, "bad XPath"),
         ("fields:\n  title: {xpath: 'nonesuch(1)'}", 5, "bad XPath"),

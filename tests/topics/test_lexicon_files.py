@@ -48,7 +48,10 @@ def test_an_edit_changes_the_digest(lexicon_of, old, new):
         ("categories:\n  a:\n    - 分数 小数\n", 3, "commas between"),
         ("categories:\n  a:\n    - '%'\n", 3, "no letter"),
         ("categories:\n  a:\n    - " + "long " * 20, 3, "longer than"),
-        *((f"categories:\n  a:\n    - b: {weight}\n", 3, "no weight") for weight in ("0", "-1", "11", "nan", "high")),
+        *(
+            (f"categories:\n  a:\n    - b: {weight}\n", 3, "not a weight")
+            for weight in ("0", "-1", "11", "nan", "high")
+        ),
         *(
             (f"categories:\n  '{name}': [b]\n", 2, "file name")
             for name in ("a/b", "a\\b", "a,b", "..", "CON", "a.", "a?", "")

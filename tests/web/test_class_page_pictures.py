@@ -51,8 +51,8 @@ def test_a_picture_keeps_its_look(form, mode, colour, grey, page):
     ("make", "reason"),
     [
         (lambda: b"", "damaged"),
-        (lambda: b"<svg xmlns='http://www.w3.org/2000/svg'/>", "no JPEG"),
-        (lambda: picture_file(form="TIFF"), "no JPEG"),
+        (lambda: b"<svg xmlns='http://www.w3.org/2000/svg'/>", "not a JPEG"),
+        (lambda: picture_file(form="TIFF"), "not a JPEG"),
         (lambda: picture_file((900, 900))[:2000], "damaged"),
         (lambda: picture_file((8000, 7000), "PNG", "1", 0), "megapixels at most"),
         (lambda: picture_file() + bytes(15 * 2**20), "15 MB"),

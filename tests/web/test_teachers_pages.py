@@ -84,7 +84,7 @@ def test_feeds_that_share_an_item_each_show_it_as_it_is_now(visitor, lesson, mon
 @pytest.mark.parametrize(
     ("query", "reason"),
     [
-        ("grade=13", "no grade"),
+        ("grade=13", "not a known grade"),
         ("subject=mathh", "math"),
         ("site=x", "No site"),
         ("grades=3", "Did you mean grade?"),

@@ -101,9 +101,9 @@ class SiteRedirectMiddleware(RedirectMiddleware):
             return redirected
         url = resolve(redirected.url, request.url)
         if url is None:
-            raise NotFetched("redirects to something that is no web page")
+            raise NotFetched("redirects to something that is not a web page")
         if request.meta.get("is_login") and redirected.body and host_of(url) != host_of(request.url):
-            raise NotFetched("would pass the password on to another host")
+            raise NotFetched("would send the password to another host")
         redirected = redirected.replace(url=url)
         for validator in ("If-None-Match", "If-Modified-Since"):
             redirected.headers.pop(validator, None)

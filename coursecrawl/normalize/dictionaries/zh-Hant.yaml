@@ -27,7 +27,7 @@ subject:
     names: 國語, 國文, 國語文
     words: 語文, 中文
     branches: 注音, 國學常識
-    # The learning area 語文 holds English too, so it gives way to a subject that is named.
+    # The learning area 語文 holds English too, so a subject that is named overrides it.
     hints: 語文領域, 國字, 語詞, 造句
     short: 國
   math:

@@ -3,7 +3,7 @@
 #
 # Each id lists its words, separated by commas, under how much they say:
 #   names     count wherever they stand
-#   words     names that are everyday words too: they give way to a name, and do not count inside 《》
+#   words     names that are everyday words too: a name overrides them, and they do not count inside 《》
 #   branches  parts of a subject; they decide where nothing is named
 #   hints     topics and other signs; they decide where there is no branch either
 #   short     abbreviations: they count in their own field, or standing apart or beside a grade

@@ -67,7 +67,7 @@ def checked(content: Any) -> Content:
     except ValidationError as error:
         mistake = error.errors()[0]
     if mistake["type"] == "too_long" and mistake["loc"] == ("blocks",):
-        raise UserError(_("A page holds {most} blocks at most.", most=MAX_BLOCKS))
+        raise UserError(_("A page can have at most {most} blocks.", most=MAX_BLOCKS))
     if mistake["type"] in ("too_long", "string_too_long") and isinstance(mistake["input"], str):
         most, start = mistake["ctx"]["max_length"], shorten(clean_line(mistake["input"][:100]), 20)
         raise UserError(_("“{start}” is longer than {most} characters. Shorten or split it.", start=start, most=most))

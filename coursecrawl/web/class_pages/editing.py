@@ -72,7 +72,9 @@ def upload(key: str) -> Response:
     own = own_page(key)
     drop_unused_pictures(own)
     if len(picture_sizes(own)) >= MAX_PICTURES:
-        raise UserError(_("A page holds {most} pictures at most. A deleted one counts for a day.", most=MAX_PICTURES))
+        raise UserError(
+            _("A page can have at most {most} pictures. A deleted one counts for a day.", most=MAX_PICTURES)
+        )
     name = add_picture(own, *publishable(request.files["picture"].read()))
     return jsonify(type="picture", name=name, text="")
 

@@ -56,7 +56,7 @@ def add() -> Response:
 def publish_page(key: str) -> Response:
     own = own_page(key)
     if request.form.get("version") != str(own.version):
-        flash(_("The page was changed in another tab. Look it over, then publish."), "mistake")
+        flash(_("The page was changed in another tab. Check it, then publish."), "mistake")
         return _to_editor(own)
     if not own.draft["title"]:
         flash(_("Give the page a title, then publish."), "mistake")

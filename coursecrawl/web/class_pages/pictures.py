@@ -29,7 +29,7 @@ def publishable(upload: bytes) -> tuple[bytes, int, int]:
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError, SyntaxError):
-        raise UserError(_("This file is damaged, or is no JPEG, PNG, GIF or WebP picture.")) from None
+        raise UserError(_("This file is damaged, or is not a JPEG, PNG, GIF or WebP picture.")) from None
     jpeg = BytesIO()
     # Without subsampling, red ink on a worksheet stays sharp.
     picture.save(jpeg, "JPEG", quality=82, subsampling=0, progressive=True)
