@@ -9,7 +9,6 @@ from commands import ROOT, Result
 # A number at either end, which a longer number would match too, or one of a crawl's counts anywhere.
 # An HTTP status always has three digits.
 LOOSE = re.compile(r"^\W*\d[\d,]* [a-z]|(\b(?!answered)[a-z]+ |\.yaml:)\d+$|\d (new|changed|skipped)\b")
-ALLOWED = {"grade         8 of 8"}
 
 
 def texts_of(node):
@@ -37,7 +36,7 @@ def loose_counts(source):
         (node.lineno, text)
         for node in ast.walk(ast.parse(source))
         for text in substrings_sought(node)
-        if LOOSE.search(text.replace("{} new", "0 new")) and text not in ALLOWED
+        if LOOSE.search(text.replace("{} new", "0 new"))
     ]
 
 

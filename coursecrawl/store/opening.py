@@ -80,7 +80,7 @@ def migration_names() -> list[str]:
 
 def _bring_up_to_date(home: Home) -> None:
     history = Table("schema_migration", ["name"]).bind(database.obj)
-    applied = set(history.select().scalars()) if database.table_exists(history.__name__) else set()
+    applied = set(history.select().scalars()) if database.table_exists("schema_migration") else set()
     known = set(migration_names())
     if unknown := applied - known:
         raise UserError(

@@ -150,7 +150,11 @@ def test_one_bad_item_is_reported_and_stops_no_other(site, home):
     site.resources[6]["title"] = "控制\x02字符 <![CDATA[ ]]>"
     site.resources[7]["title"] = ""
     result = crawl(prepare=_fail_on_one_title)
-    assert result.counts("# new") == [9] and result.counts("# without a title, # dropped by a pipeline, # failed") == [1, 1, 1]
+    assert result.counts("# new") == [9] and result.counts("# without a title, # dropped by a pipeline, # failed") == [
+        1,
+        1,
+        1,
+    ]
     assert "/soft/5.html could not be stored" in result.err
     assert len(feed(home)) == 9 and resource_at("/6.html").title.startswith("控制字符")
     assert crawl().counts("# new") == [1]

@@ -125,6 +125,14 @@ def test_an_https_sites_form_may_not_send_the_password_over_http(https_server, h
     assert site.logins == 1 and all(asked.is_encrypted for asked in https_server.log)
 
 
+def test_a_redirect_may_not_send_the_password_over_http(https_server, home):
+    Members(https_server)
+    https_server.pages["/session"] = redirect(f"http://{https_server.host}/again", 307)
+    use_recipe("Login with a form", home, https_server)
+    assert "unencrypted" in crawl(code=1).err
+    assert all(asked.is_encrypted for asked in https_server.log)
+
+
 def test_a_rule_reads_only_secrets_and_holds_none(home):
     for value in ("$HOME", "sid=literal"):
         write_rule(home, start_urls="https://a.invalid/", links={"item": "x"}, login={"cookie": value})

@@ -77,7 +77,7 @@ def test_a_rule_is_replaced_only_when_asked(site, tmp_path):
 def test_urls_and_a_listing_give_a_rule_that_crawls_and_notices_a_redesign(site, home, tmp_path):
     examples, mirror = write_examples(tmp_path, site, SITE + "/soft/{}.html"), ("--mirror", site.server.url)
     result = coursecrawl("learn", examples, "--listing", f"{SITE}/sx/", *mirror, "-o", home.site_rules / "new.yaml")
-    assert "grade         8 of 8" in result.err
+    assert result.counts("grade         # of #") == [8, 8]
     crawl("new", mirror=site.server.url)
     assert {(each.title, each.raw["grade"]) for each in stored()} == {
         (each["title"], each["grade"]) for each in site.resources.values()

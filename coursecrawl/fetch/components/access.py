@@ -102,8 +102,9 @@ class SiteRedirectMiddleware(RedirectMiddleware):
         url = resolve(redirected.url, request.url)
         if url is None:
             raise NotFetched("redirects to something that is not a web page")
-        if request.meta.get("is_login") and redirected.body and host_of(url) != host_of(request.url):
-            raise NotFetched("would send the password to another host")
+        is_downgrade = request.url.startswith("https:") and not url.startswith("https:")
+        if request.meta.get("is_login") and redirected.body and (is_downgrade or host_of(url) != host_of(request.url)):
+            raise NotFetched("would send the password to another host, or unencrypted")
         redirected = redirected.replace(url=url)
         for validator in ("If-None-Match", "If-Modified-Since"):
             redirected.headers.pop(validator, None)

@@ -6,9 +6,8 @@ from itertools import pairwise
 from typing import Any
 
 import orjson
-from peewee import __exception_wrapper__
 
-from coursecrawl.store.bulk import select_in
+from coursecrawl.store.bulk import execute_many, select_in
 from coursecrawl.store.connection import is_sqlite
 from coursecrawl.store.models import Resource, database
 from coursecrawl.store.search.tokens import Phrase
@@ -23,14 +22,11 @@ LONG_TEXT = 300_000
 def add_units(field: str, rows: Iterable[tuple[int, str]]) -> None:
     if not is_sqlite():
         rows = [(id_, f" {' '.join(units.split())} ") for id_, units in rows]
-    with __exception_wrapper__:
-        sql = f"INSERT INTO {field} (rowid, units) VALUES ({database.param}, {database.param})"
-        database.cursor().executemany(sql, rows)
+    execute_many(f"INSERT INTO {field} (rowid, units) VALUES ({database.param}, {database.param})", rows)
 
 
 def remove_units(field: str, ids: Iterable[int]) -> None:
-    with __exception_wrapper__:
-        database.cursor().executemany(f"DELETE FROM {field} WHERE rowid = {database.param}", [(id_,) for id_ in ids])
+    execute_many(f"DELETE FROM {field} WHERE rowid = {database.param}", [(id_,) for id_ in ids])
 
 
 def units_of(field: str, ids: Iterable[int]) -> list[list[str]]:
