@@ -26,6 +26,7 @@ from coursecrawl.store.bulk import insert_rows
 from coursecrawl.store.connection import writing
 from coursecrawl.store.models import Resource, Site, database
 from coursecrawl.store.opening import open_database
+from coursecrawl.store.places import place_resources
 from coursecrawl.store.search.indexing import Indexed, index_resources
 
 DAY = 24 * 3600
@@ -112,6 +113,8 @@ def add_resources(count: int, news_share: float = 1, site: Site | None = None) -
             insert_rows(Resource, batch)
             ids = list(Resource.select(Resource.id).order_by(Resource.id.desc()).limit(len(batch)).scalars())
             index_resources([Indexed(id_, row["raw"]) for id_, row in zip(reversed(ids), batch, strict=True)])
+    with writing():
+        place_resources(int(time.time()))
 
 
 def _rows(start: int, count: int, sites: list[Site], news_share: float) -> Iterator[dict[str, Any]]:

@@ -1,11 +1,13 @@
 """Rows for the `home` fixture's database, for tests that need resources but no crawl."""
 
+import time
 from itertools import count
 
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.bulk import insert_rows
 from coursecrawl.store.connection import writing
 from coursecrawl.store.models import AttachmentText, Resource, Site
+from coursecrawl.store.places import place_resources
 from coursecrawl.store.search.indexing import Indexed, index_resources
 
 DAY = 24 * 3600
@@ -51,6 +53,7 @@ def make_resource(site, title=None, attachment_text="", **columns):
     if attachment_text:
         AttachmentText.create(resource=resource, text=attachment_text)
     index_resources([Indexed(resource.id, resource.raw, attachment_text)])
+    _place()
     return resource
 
 
@@ -63,8 +66,16 @@ def make_resources(site, each):
         index_resources(
             [Indexed(*row) for row in Resource.select(Resource.id, Resource.raw).where(Resource.id > last).tuples()]
         )
+    _place()
     return [row["uid"] for row in rows]
 
 
 def edit_resource(resource, **columns):
     Resource.update(revision=Resource.revision + 1, **columns).where(Resource.id == resource.id).execute()
+    _place()
+
+
+def _place():
+    """Not `settle_places`, which would date the news anew."""
+    with writing():
+        place_resources(int(time.time()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
@@ -12,7 +13,7 @@ from coursecrawl.publish.feeds import Feed
 from coursecrawl.publish.folder import Output
 from coursecrawl.publish.rendering import links_from, render_page
 from coursecrawl.publish.rss import Channel, rss_feed, rss_item
-from coursecrawl.publish.selection import Pick, select_feed
+from coursecrawl.publish.selection import Pick, select_feed, select_newest
 from coursecrawl.publish.wording import Wordings
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.class_pages import Block, ClassPage, Content, picture_sizes, pictures_in, read_picture
@@ -36,13 +37,15 @@ class Filler:
         self._sites = {site.id: site for site in Site.select()}
         self._found: dict[str, list[Pick]] = {}
 
-    def picks(self, blocks: list[Block]) -> list[list[Pick]]:
-        """For each block, what it gives to the page's feed."""
+    def picks(self, blocks: list[Block], for_feed: bool = False) -> list[list[Pick]]:
+        """For each block, what it shows on the page, or what it gives to the page's feed."""
         uids = [block["uid"] for block in blocks if block["type"] == "resource"]
         seen = Query().select(Resource.uid, Resource.id, Resource.revision, Resource.site, despite=SEEN_BY_VISITORS)
         chosen = {row[0]: [row[1:]] for row in seen.where(Resource.uid.in_(uids)).tuples()} if uids else {}
         return [
-            self._search(block["search"]) if block["type"] == "list" else chosen.get(block.get("uid"), [])
+            self._search(block["search"], None if for_feed else block["count"])
+            if block["type"] == "list"
+            else chosen.get(block.get("uid"), [])
             for block in blocks
         ]
 
@@ -56,7 +59,7 @@ class Filler:
         """Each block with its entries, or with its picture's size. That is empty if they are gone."""
         sizes = picture_sizes(page)
         return [
-            (block, sizes.get(block.get("name", "")) or self.entries(page, picks[: block.get("count", 1)]))
+            (block, sizes.get(block.get("name", "")) or self.entries(page, picks))
             for block, picks in zip(blocks, self.picks(blocks), strict=True)
         ]
 
@@ -64,10 +67,12 @@ class Filler:
         context = {"title": content["title"], "blocks": self.filled(page, content["blocks"]), "feed": feed}
         return render_page("class_page.html", page.language, link, folder=folder_of(page), **context)
 
-    def _search(self, search: dict[str, list[str]]) -> list[Pick]:
-        if (key := repr(search)) not in self._found:
+    def _search(self, search: dict[str, list[str]], count: int | None) -> list[Pick]:
+        """The newest `count` results, or with None the search's feed."""
+        if (key := repr((search, count))) not in self._found:
             try:
-                self._found[key] = select_feed(Query.typed(self.home, search), self._now)
+                query, now = Query.typed(self.home, search), self._now
+                self._found[key] = select_feed(query, now) if count is None else select_newest(query, now, count)
             except UserError:
                 # Its site or subject is gone, which must not stop a publish.
                 self._found[key] = []
@@ -78,13 +83,14 @@ def class_page_outputs(filler: Filler, output: Callable[..., Output]) -> Iterato
     """The files of all published pages. `output` signs a file by its picks and what else it shows."""
     for page in list(ClassPage.select().where(ClassPage.published.is_null(False))):
         content, folder = page.published, folder_of(page)
-        picks = [pick for of_block in filler.picks(content["blocks"]) for pick in of_block]
+        on_page = list(chain.from_iterable(filler.picks(content["blocks"])))
+        in_feed = list(chain.from_iterable(filler.picks(content["blocks"], for_feed=True)))
         shown = [content, page.language, page.published_at]
         for name in sorted(pictures_in(content) & picture_sizes(page).keys()):
             yield Output(folder + name, name, partial(read_picture, page, name))
         feed, index = f"{folder}feed.xml", f"{folder}index.html"
-        yield output(feed, picks, shown, partial(_feed, filler, page, picks))
-        yield output(index, picks, shown, partial(filler.html, page, content, links_from(index), feed))
+        yield output(feed, in_feed, shown, partial(_feed, filler, page, in_feed))
+        yield output(index, on_page, shown, partial(filler.html, page, content, links_from(index), feed))
 
 
 def _feed(filler: Filler, page: ClassPage, picks: list[Pick]) -> bytes:

@@ -28,15 +28,18 @@ from coursecrawl.publish.rendering import links_from, look_digest, packaged, ren
 from coursecrawl.publish.rss import Channel, rss_feed, rss_item
 from coursecrawl.publish.sanitize import web_link
 from coursecrawl.publish.saved_queries import read_saved
-from coursecrawl.publish.selection import Pick, select_feed, survey_feeds
+from coursecrawl.publish.selection import Pick, select_feed, select_newest, survey_feeds
 from coursecrawl.publish.tampering import CHANGED, Event, report
 from coursecrawl.publish.wording import Wordings
 from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.places import settle_places
+from coursecrawl.store.query import Query
 from coursecrawl.store.reposts import settle_reposts
 from coursecrawl.times import moment
 
 INDEX_PATH = "index.html"
 NEWEST_ON_INDEX = 12
+MOST_ON_PAGE = 500
 _MOST_KEPT_RENDERED = 10_000
 
 
@@ -59,8 +62,10 @@ def publish(home: Home, force: bool = False) -> PublishReport:
         first_time = INDEX_PATH not in folder.records
         settle_reposts()
         now = int(time.time())
+        settle_places(now)
+        newest = select_newest(Query(), now, NEWEST_ON_INDEX)
         catalog, mistakes = survey_catalog(home, wordings, now)
-        edition = _Edition(catalog, wordings, home.base_url)
+        edition = _Edition(catalog, newest, wordings, home.base_url)
         class_pages = list(class_page_outputs(Filler(home, wordings, now), edition.output))
         folder.remove_others(PAGES_FOLDER, {output.path for output in class_pages})
         written = folder.update(chain(edition.outputs(), class_pages), force)
@@ -100,8 +105,9 @@ class _Rendered(NamedTuple):
 class _Edition:
     """The files of one publish. A resource is in six feeds or so, and is rendered once for them all."""
 
-    def __init__(self, catalog: Catalog, wordings: Wordings, base_url: str | None) -> None:
+    def __init__(self, catalog: Catalog, newest: list[Pick], wordings: Wordings, base_url: str | None) -> None:
         self._catalog = catalog
+        self._newest = newest
         self._wordings = wordings
         self._base_url = base_url
         self._rendered: dict[int, _Rendered] = {}
@@ -149,8 +155,9 @@ class _Edition:
             "description": description,
             "related": catalog.related(feed, wording),
             "site_url": site and web_link(site.url),
+            "in_feed": len(picks),
         }
-        yield self._page(at.html, "feed.html", wording.language, feed, picks, context)
+        yield self._page(at.html, "feed.html", wording.language, feed, picks[:MOST_ON_PAGE], context)
 
     def _index_outputs(self) -> Iterator[Output]:
         catalog = self._catalog
@@ -158,9 +165,8 @@ class _Edition:
         everything = Listed(ALL, catalog.title(ALL, wording), catalog.totals[ALL])
         render_opml = partial(opml, everything, overview, wording, self._address)
         yield self.output(OPML_PATH, [], [wording.key, overview], render_opml)
-        newest = catalog.survey.picks.get(ALL, [])[:NEWEST_ON_INDEX]
         context = {"overview": overview, "opml": OPML_PATH}
-        yield self._page(INDEX_PATH, "index.html", wording.language, ALL, newest, context)
+        yield self._page(INDEX_PATH, "index.html", wording.language, ALL, self._newest, context)
 
     def _page(
         self, path: str, template: str, language: str, feed: Feed, picks: list[Pick], context: dict[str, Any]

@@ -1,37 +1,76 @@
-"""What a feed holds: all news of the last week, filled up with the most recent of the rest."""
+"""What a feed holds: the items at its first 50 places, and at all its places of the last week.
+
+A place whose item is withdrawn, hidden or filed elsewhere still counts, or an old item would move up into the feed.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
-from peewee import ModelSelect
+from peewee import SQL, ModelSelect, Select, chunked, fn
 
 from coursecrawl.publish.feeds import Feed, feeds_across_sites
+from coursecrawl.store.bulk import select_in
 from coursecrawl.store.connection import reading
 from coursecrawl.store.models import Resource, Site, Withheld, database
+from coursecrawl.store.places import CLOCK_SLACK, NEWS_SECONDS, Place, is_listed, last_expired
 from coursecrawl.store.query import NEWEST_FIRST, Query
 
-NEWS_SECONDS = 7 * 24 * 3600
-MOST_NEWS = 500
+MOST_NEWS = 10_000
 FILLED_TO = 50
 
-K = TypeVar("K")
 Pick = tuple[int, int, int]
 """A chosen resource: its id, revision and site id."""
+_Slot = tuple[int, int, int]
+"""A place in a feed: its number, item and resource id."""
 _PICK = (Resource.id, Resource.revision, Resource.site)
-_CLASS = (Resource.grades, Resource.stage, Resource.subjects, Resource.topics, Resource.withheld)
+_CLASS = (Place.grades, Place.stage, Place.subjects, Place.topics)
+_LISTED = (0, int(Withheld.REPOST))
+
+
+class _Copy(NamedTuple):
+    """A listed resource. The least of an item's copies stands for it."""
+
+    is_repost: int
+    id: int
+    revision: int
+    site: int
+    recency: int
+    item: int
+
+
+_COPY = (Resource.withheld, *_PICK, Resource.recency, Place.item)
 
 
 def select_feed(query: Query, now: int) -> list[Pick]:
     """One feed's resources, in its order."""
-
-    def first(rows: ModelSelect, limit: int) -> dict[Query, list[Pick]]:
-        return {query: database.execute(rows.limit(limit)).fetchall()}
-
+    of_sites = bool(query.sites)
+    fitting = Place.select().where(True, *query.conditions(Place, Place.resource))
+    place = fitting.select(Place.number, Place.item, Place.resource, Place.turn).alias("fitting")
+    earlier = fitting.select(Place.number).where(Place.item == place.c.item, Place.turn < place.c.turn)
+    earlier = earlier.where(Place.resource == place.c.resource_id) if of_sites else earlier
+    firsts = Select([place], [place.c.number, place.c.item, place.c.resource_id])
+    firsts = firsts.where((place.c.turn == 0) | ~fn.EXISTS(earlier)).order_by(place.c.number.desc())
     with reading():
-        return _choose(query.select(*_PICK), now, first)[query]
+        expired = last_expired(now)
+        slots = _rows(firsts.where(place.c.number > expired).limit(MOST_NEWS))
+        if len(slots) < FILLED_TO:
+            slots += _rows(firsts.where(place.c.number <= expired).limit(FILLED_TO - len(slots)))
+        copies = _rows(_listed_copies(fitting.select(*_COPY), {slot[1] for slot in slots}))
+    return _shown(slots, map(_Copy._make, copies), of_sites)
+
+
+def select_newest(query: Query, now: int, count: int) -> list[Pick]:
+    """For a list that is looked at and not subscribed to: the week's news, then the most recent of any site."""
+    listed = query.select(*_PICK)
+    news = listed.where(Resource.news_at.between(now - NEWS_SECONDS, now + CLOCK_SLACK))
+    with reading():
+        picks = _rows(news.order_by(Resource.news_at.desc(), *NEWEST_FIRST).limit(count))
+        if len(picks) < count:
+            picks += _rows(listed.order_by(*NEWEST_FIRST).limit(count))
+    return list(dict.fromkeys(picks))[:count]
 
 
 @dataclass
@@ -44,67 +83,126 @@ class FeedSurvey:
 
 
 def survey_feeds(now: int) -> FeedSurvey:
-    """Choose for all feeds in one pass. A query each would read the whole index for every small feed."""
-    listed = Query().select(*_PICK, *_CLASS, despite=Withheld.REPOST)
+    """Choose for all feeds in one pass. A query each would read all places for every small feed."""
     with reading():
-        survey = FeedSurvey({site.id: site for site in Site.select().order_by(Site.name)})
-
-        def first(rows: ModelSelect, limit: int) -> dict[Feed, list[Pick]]:
-            # The last call has all rows, and so leaves the totals.
-            hands, survey.totals = _deal(rows, limit, survey.sites)
-            return hands
-
-        survey.picks = _choose(listed, now, first)
+        sites = {site.id: site for site in Site.select().order_by(Site.name)}
+        dealer = _Dealer(sites, last_expired(now))
+        places = Place.select(Place.number, Place.item, Place.resource, Place.turn, Place.site, Place.withheld, *_CLASS)
+        for batch in _batches(places.order_by(Place.number.desc())):
+            dealer.deal(batch)
+        items = {slot[1] for hand in dealer.hands for slot in hand.slots}
+        copies = defaultdict(list)
+        # Asked for all at once, PostgreSQL would read both tables whole.
+        for some in chunked(sorted(items), 1000):
+            for row in _rows(_listed_copies(Place.select(*_COPY, *_CLASS), some)):
+                copy = _Copy._make(row[: len(_COPY)])
+                copies[copy.item].append((copy, dealer.hands_of(copy.site, *row[len(_COPY) :])))
+    survey = FeedSurvey(sites, totals=dealer.totals())
+    for hand in dealer.hands:
+        fitting = (copy for slot in hand.slots for copy, hands in copies[slot[1]] if hand in hands)
+        picks = _shown(hand.slots, fitting, of_sites=hand.feed.site is not None)
+        if picks or survey.totals[hand.feed] or hand.feed.site:
+            survey.picks[hand.feed] = picks
     return survey
 
 
-def _choose(
-    listed: ModelSelect, now: int, first: Callable[[ModelSelect, int], dict[K, list[Pick]]]
-) -> dict[K, list[Pick]]:
-    """The one rule of what feeds hold. `first` gives each feed the first of the rows that belong in it."""
-    of_the_week = listed.where(Resource.news_at >= now - NEWS_SECONDS)
-    news = first(of_the_week.order_by(Resource.news_at.desc(), *NEWEST_FIRST), MOST_NEWS)
-    chosen = {}
-    for feed, recent in first(listed.order_by(*NEWEST_FIRST), FILLED_TO).items():
-        own = news.get(feed, [])
-        chosen[feed] = list(dict.fromkeys([*own, *recent]))[: max(FILLED_TO, len(own))]
-    return chosen
+def _listed_copies(places: ModelSelect, items: Iterable[int]) -> ModelSelect:
+    among = Place.item.in_(SQL(f"({','.join(map(str, items)) or 0})"))
+    return places.join(Resource).where(among, Place.withheld.is_null(False), is_listed())
 
 
-def _deal(rows: ModelSelect, limit: int, sites: dict[int, Site]) -> tuple[dict[Feed, list[Pick]], Counter[Feed]]:
-    """Give each feed the first `limit` rows that belong in it, and count all that do."""
-    hands: defaultdict[Feed, list[Pick]] = defaultdict(list)
+def _shown(slots: list[_Slot], copies: Iterable[_Copy], of_sites: bool) -> list[Pick]:
+    """The news in the order of its places, and then the backfill by recency. `copies` fit the feed as filed today."""
+    standing = {copy.id if of_sites else copy.item: copy for copy in sorted(copies, reverse=True)}
+    ranked = [
+        (max(number, 0), copy.recency, copy[1:4])
+        for number, item, resource_id in slots
+        if (copy := standing.get(resource_id if of_sites else item))
+    ]
+    return [pick for _, _, pick in sorted(ranked, reverse=True)]
 
-    @cache
-    def feeds_of(grades: int, stage: str | None, subjects: str, topics: str, is_repost: int) -> list[Feed]:
-        named = map(Resource.subjects.python_value, (subjects, topics))
-        return [] if is_repost else list(feeds_across_sites(Resource.grades.python_value(grades), stage, *named))
 
-    @cache
-    def hands_of(*classed: Any) -> list[list[Pick]]:
-        return [hands[feed] for feed in feeds_of(*classed)]
+@dataclass(eq=False)
+class _Hand:
+    feed: Feed
+    slots: list[_Slot] = field(default_factory=list)
 
-    site_feeds = {site_id: Feed(site=site.name) for site_id, site in sites.items()}
-    site_hands = {site_id: hands[feed] for site_id, feed in site_feeds.items()}
-    by_site: Counter[int] = Counter()
-    by_class: Counter[tuple[Any, ...]] = Counter()
-    for batch in _batches(rows):
-        classes = [row[3:] for row in batch]
-        by_class.update(classes)
-        by_site.update([row[2] for row in batch])
+
+class _Dealer:
+    """Gives each feed the first of the places that belong in it, and counts the resources of all."""
+
+    def __init__(self, sites: dict[int, Site], expired: int) -> None:
+        self._expired = expired
+        self._of_sites = {site_id: _Hand(Feed(site=site.name)) for site_id, site in sites.items()}
+        self._across: dict[Feed, _Hand] = {}
+        self._hands_across = cache(self._find_hands)
+        self._served: set[tuple[Any, ...]] = set()
+        self._by_site: Counter[tuple[Any, ...]] = Counter()
+        self._by_class: Counter[tuple[Any, ...]] = Counter()
+
+    @property
+    def hands(self) -> list[_Hand]:
+        return [*self._of_sites.values(), *self._across.values()]
+
+    def hands_of(self, site_id: int, *classed: Any) -> tuple[_Hand, ...]:
+        return self._of_sites[site_id], *self._hands_across(classed)
+
+    def deal(self, batch: list[tuple[Any, ...]]) -> None:
+        classes = [row[5:] for row in batch]
+        self._by_class.update(classes)
+        self._by_site.update([row[4:6] for row in batch])
         # Most hands are soon full, and then most rows need no second look.
-        wanted = {classed for classed in set(classes) if min(map(len, hands_of(*classed)), default=limit) < limit}
-        wanted_sites = {site_id for site_id, hand in site_hands.items() if len(hand) < limit}
-        for row, classed in zip(batch, classes, strict=True):
-            if classed in wanted or row[2] in wanted_sites:
-                for hand in (site_hands[row[2]], *hands_of(*classed)):
-                    if len(hand) < limit:
-                        hand.append(row[:3])
+        room = self._room(batch[0][0])
+        sites = {site_id for site_id, hand in self._of_sites.items() if len(hand.slots) < room}
+        unsure = set(classes) - self._served
+        open_classes = {one for one in unsure if any(len(hand.slots) < room for hand in self._hands_across(one[1:]))}
+        self._served |= unsure - open_classes
+        wanted = [row for row, one in zip(batch, classes, strict=True) if one in open_classes or row[4] in sites]
+        others = _places_of({row[1] for row in wanted if row[3]})
+        for row in wanted:
+            hands, room = self.hands_of(row[4], *row[6:]), self._room(row[0])
+            taken = self._taken(row[2], row[3], others[row[1]]) if row[3] else ()
+            for hand in hands:
+                if len(hand.slots) < room and hand not in taken:
+                    hand.slots.append(row[:3])
 
-    totals = Counter({site_feeds[site_id]: count for site_id, count in by_site.items()})
-    for classed, count in by_class.items():
-        totals.update(dict.fromkeys(feeds_of(*classed), count))
-    return hands, totals
+    def totals(self) -> Counter[Feed]:
+        totals: Counter[Feed] = Counter()
+        for (site_id, withheld), count in self._by_site.items():
+            if withheld in _LISTED:
+                totals[self._of_sites[site_id].feed] += count
+        for classed, count in self._by_class.items():
+            if classed[0] == 0:
+                totals.update({hand.feed: count for hand in self._hands_across(classed[1:])})
+        return totals
+
+    def _room(self, number: int) -> int:
+        return MOST_NEWS if number > self._expired else FILLED_TO
+
+    def _taken(self, resource_id: int, turn: int, places: list[tuple[Any, ...]]) -> set[_Hand]:
+        """The hands in which the item stands at an earlier place."""
+        taken: set[_Hand] = set()
+        for other_turn, other_id, site_id, *classed in places:
+            if other_turn < turn:
+                taken.update(self.hands_of(site_id, *classed)[0 if other_id == resource_id else 1 :])
+        return taken
+
+    def _find_hands(self, classed: tuple[Any, ...]) -> list[_Hand]:
+        grades, stage, *named = classed
+        feeds = feeds_across_sites(Place.grades.python_value(grades), stage, *map(Place.subjects.python_value, named))
+        return [self._across.setdefault(feed, _Hand(feed)) for feed in feeds]
+
+
+def _places_of(items: set[int]) -> dict[int, list[tuple[Any, ...]]]:
+    sql = "SELECT item, turn, resource_id, site_id, grades, stage, subjects, topics FROM place WHERE item IN ({})"
+    places = defaultdict(list)
+    for row in select_in(sql, items):
+        places[row[0]].append(row[1:])
+    return places
+
+
+def _rows(query: Any) -> list[Any]:
+    return list(database.execute(query).fetchall())
 
 
 def _batches(rows: ModelSelect) -> Iterator[list[tuple[Any, ...]]]:

@@ -124,6 +124,8 @@ class Resource(Table):
     """When it reached the feeds as news; null for backfill."""
     revision = IntegerField(default=1)
     """Raised by every change that a feed or page could show."""
+    placed_revision = IntegerField(default=0)
+    """The revision that store.places last looked at; 0 until it is released."""
     grades = GradesField()
     stage = TextField(null=True)
     subjects = SubjectsField()

@@ -67,12 +67,17 @@ class Query:
 
         The words are looked up by this call, once for all runs of the query that it returns.
         """
-        conditions = [has_any(field, values) for field, values in self.filters()]
-        if self.words:
-            conditions.append(_SqlMatcher(self.words).matches())
+        conditions = self.conditions(Resource, Resource.id)
         # PostgreSQL expects an equality on an expression to match next to nothing, and would sort the whole table
         # rather than walk the index of lists. Of an inequality, here and in has_id, it expects a third.
         return Resource.select(*columns).where(Resource.withheld.bin_and(~self.tolerated(despite)) < 1, *conditions)
+
+    def conditions(self, table: Any, resource_id: Any) -> list[Expression]:
+        """What a row must meet, in any table that has a resource's filing under the same names."""
+        conditions = [has_any(field, values, table) for field, values in self.filters()]
+        if self.words:
+            conditions.append(_SqlMatcher(self.words, table, resource_id).matches())
+        return conditions
 
     def filters(self) -> Iterator[tuple[str, tuple[Any, ...]]]:
         return ((field, values) for field in COLUMNS if (values := getattr(self, field)))
@@ -83,31 +88,35 @@ class Query:
 
 
 class _SqlMatcher(Matcher):
+    def __init__(self, words: Words, table: Any, resource_id: Any) -> None:
+        super().__init__(words)
+        self._table, self._resource_id = table, resource_id
+
     def among(self, ids: BitMap) -> Expression:
-        return has_id(ids)
+        return has_id(ids, self._resource_id)
 
     def outside(self, ids: BitMap) -> Expression:
-        return ~has_id(ids)
+        return ~has_id(ids, self._resource_id)
 
     def filed(self, name: Name) -> Expression:
-        return has_any(name.field, name.values)
+        return has_any(name.field, name.values, self._table)
 
     def without_grade(self) -> Expression:
-        return Resource.grades == 0
+        return self._table.grades == 0
 
 
-def has_id(ids: BitMap) -> Expression:
+def has_id(ids: BitMap, column: Any = Resource.id) -> Expression:
     """A few are looked up. Many become a byte for each id, which a list tests as it walks its own index in order."""
     if len(ids) <= _FEW:
-        return Resource.id.in_(SQL(f"({','.join(map(str, ids)) or 0})"))
+        return column.in_(SQL(f"({','.join(map(str, ids)) or 0})"))
     flags = bytearray(ids.max())
     for id_ in ids:
         flags[id_ - 1] = 1
-    return fn.substr(bytes(flags), Resource.id, 1) > b"\0"
+    return fn.substr(bytes(flags), column, 1) > b"\0"
 
 
-def has_any(field: str, values: tuple[Any, ...]) -> Expression:
-    column = COLUMNS[field]
+def has_any(field: str, values: tuple[Any, ...], table: Any = Resource) -> Expression:
+    column = getattr(table, COLUMNS[field].name)
     if field == "sites":
         # `+ 0` keeps SQLite off the site's own index, with which it would sort all of a site to find a few.
         return (column + 0).in_(Site.select(Site.id).where(Site.name.in_(values)))

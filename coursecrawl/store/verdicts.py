@@ -8,6 +8,7 @@ from peewee import Case, chunked
 from coursecrawl.normalize.normalizer import Normalizer
 from coursecrawl.store.crawl_models import Change, KnownPage
 from coursecrawl.store.models import Resource, Site, Withheld
+from coursecrawl.store.places import settle_places
 from coursecrawl.store.resources import BATCH, apply_changes
 
 _WAITING = Withheld.UNJUDGED | Withheld.HELD
@@ -38,6 +39,7 @@ def release_finds(site: Site, now: int) -> None:
     # News counts from the moment that feeds can show it, however long it waited.
     news_at = Case(None, [(Resource.news_at.is_null(False), now)], Resource.news_at)
     swap_reasons(having(site, _WAITING), _WAITING, Withheld(0), news_at=news_at)
+    settle_places(now)
 
 
 def drop_changes(site: Site) -> None:

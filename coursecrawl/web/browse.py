@@ -15,6 +15,7 @@ from coursecrawl.publish.opml import OPML_PATH
 from coursecrawl.publish.publisher import survey_catalog
 from coursecrawl.publish.qr import qr_svg
 from coursecrawl.publish.schema_org import learning_resource
+from coursecrawl.publish.selection import select_newest
 from coursecrawl.store.models import Resource
 from coursecrawl.store.query import Query
 from coursecrawl.store.search.results import search as run_search
@@ -77,7 +78,8 @@ def front() -> Response:
         "catalog", published_version(), lambda: survey_catalog(home(), wordings(), int(time.time()))[0]
     )
     overview: Overview = state().kept(f"overview {language()}", catalog, lambda: catalog.overview(wording()))
-    newest = [pick[0] for pick in catalog.survey.picks.get(ALL, [])[:NEWEST_ON_FRONT]]
+    picks = state().kept("newest", catalog, lambda: select_newest(Query(), int(time.time()), NEWEST_ON_FRONT))
+    newest = [pick[0] for pick in picks]
     context = {
         "frame": "web/layout.html",
         "overview": overview,

@@ -3,10 +3,13 @@ import time
 
 from factories import DAY, LONG_AGO, make_resource, make_resources, make_site
 
+from coursecrawl.publish.class_pages import Filler
 from coursecrawl.publish.feeds import Feed
 from coursecrawl.publish.publisher import publish
 from coursecrawl.publish.selection import select_feed, survey_feeds
+from coursecrawl.publish.wording import Wordings
 from coursecrawl.store.models import Withheld
+from coursecrawl.store.query import Query
 
 NOW = int(time.time())
 
@@ -65,23 +68,38 @@ def test_undated_backfill_comes_last(home, guids):
     assert guids("all") == [old_news, dated, undated]
 
 
-def test_a_late_find_with_an_old_date_leads_for_a_week(home, guids, monkeypatch):
+def test_a_find_with_an_old_date_leads_until_there_is_later_news(home, guids, monkeypatch):
     site = make_site()
     uids = make_resources(site, backfill(60))
     late = make_resource(site, published_at=1000, news_at=NOW).uid
-    for later, expected in ((7 * DAY, [late, *uids[:49]]), (7 * DAY + 1, uids[:50])):
-        monkeypatch.setattr(time, "time", lambda later=later: NOW + later)
-        publish(home)
-        assert guids("all") == expected
-
-
-def test_a_burst_reaches_readers_up_to_500(home, guids):
-    site = make_site()
-    make_resources(site, backfill(10))
-    news = make_resources(site, [{"news_at": NOW - age, "grades": (1,) if age < 120 else ()} for age in range(520)])
+    monkeypatch.setattr(time, "time", lambda: NOW + 100 * DAY)
     publish(home)
-    assert guids("grade/1") == news[:120]
-    assert guids("all") == news[:500]
+    assert guids("all") == [late, *uids[:49]]
+
+
+def test_a_burst_of_2000_stays_for_a_week_and_its_page_says_what_it_leaves_out(home, guids, read_page, monkeypatch):
+    site = make_site(language="en")
+    make_resources(site, backfill(10))
+    news = make_resources(site, [{"news_at": NOW - age, "grades": (1,) if age < 120 else ()} for age in range(2000)])
+    publish(home)
+    assert (guids("grade/1"), guids("all")) == (news[:120], news)
+    page = read_page("feeds/all.html")
+    assert len(page.css("article")) == 500
+    assert " ".join(page.css_first(".lead").text().split()) == "Showing 500 of 2,010 resources · The feed has 2,000"
+    monkeypatch.setattr(time, "time", lambda: NOW + 7 * DAY - 59)
+    publish(home)
+    assert guids("all") == news[:60]
+
+
+def test_lists_for_looking_at_show_a_second_sites_recent_resources(home, guids, read_page):
+    first = make_resources(make_site("first"), backfill(60))
+    recent = make_resource(make_site("second"), published_at=LONG_AGO + 1, first_seen=NOW)
+    publish(home)
+    assert guids("all") == first[:50]
+    assert read_page("index.html").css_first("article h3 a").attributes["href"] == recent.url
+    filler, blocks = Filler(home, Wordings(home), NOW), [{"type": "list", "search": {}, "count": 3}]
+    assert filler.picks(blocks)[0][0][0] == recent.id
+    assert filler.picks(blocks, for_feed=True) == [select_feed(Query(), NOW)]
 
 
 def test_one_pass_agrees_with_a_query_for_each_feed(home):

@@ -1,5 +1,5 @@
 import pytest
-from factories import edit_resource, make_resource, make_site
+from factories import LONG_AGO, edit_resource, make_resource, make_site
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from lxml import etree
@@ -34,7 +34,9 @@ def test_scraped_text_stays_text(home, read_feed, read_page, text, url, download
     site = Site.get_or_none() or make_site(language="en")
     Site.update(title=text, url=url).execute()
     raw = {"description": f"D{text}", "author": text, "downloads": [download]}
-    resource = make_resource(site, f"T{text}", url=url, raw=raw, edition=text, volume=text, format=text)
+    resource = make_resource(
+        site, f"T{text}", url=url, raw=raw, edition=text, volume=text, format=text, news_at=LONG_AGO
+    )
     publish(home)
     edit_resource(resource, withheld=8)
 
