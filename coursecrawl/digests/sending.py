@@ -7,10 +7,11 @@ from itertools import islice
 
 from coursecrawl.alerts import send
 from coursecrawl.digests.messages import messages
-from coursecrawl.digests.sent_log import Subscription, claim, release, subscription_of, unsent_news
+from coursecrawl.digests.sent_log import Subscription, claim, is_due, owe, release, subscription_of, unsent_news
 from coursecrawl.home import Home
 from coursecrawl.publish.saved_queries import DAY, SavedQuery, read_saved
 from coursecrawl.store.locks import exclusive
+from coursecrawl.store.places import CLOCK_SLACK
 
 logger = logging.getLogger("coursecrawl")
 
@@ -40,12 +41,12 @@ def send_digests(home: Home, now: int | None = None, early: bool = False) -> Dig
     with exclusive(home, "digests"):
         now = now or int(time.time())
         # The crawl that first meets a query may have found news since the query was saved.
-        saved_at = min(max(file.modified, now - DAY), now)
+        saved_at = min(file.modified, now) if now - DAY < file.modified <= now + CLOCK_SLACK else now - DAY
         for saved in file.queries:
             for recipient in saved.recipients:
                 subscription = subscription_of(saved, recipient, saved_at)
                 try:
-                    if early or now >= subscription.sent_at + saved.every:
+                    if early or is_due(saved, subscription, now):
                         _send(home, saved, subscription, now, report)
                 except _Undelivered as cause:
                     report.failures.append(f"The digest {saved.name} did not reach {recipient}: {cause}")
@@ -55,9 +56,9 @@ def send_digests(home: Home, now: int | None = None, early: bool = False) -> Dig
 
 def _send(home: Home, saved: SavedQuery, subscription: Subscription, now: int, report: DigestReport) -> None:
     url = saved.recipients[subscription.recipient]
-    if not (ids := unsent_news(saved, subscription, now)[:MOST_RESOURCES]):
-        return
-    for message in islice(messages(home, saved.title, ids, _size_limit(url)), MOST_MESSAGES):
+    ids = unsent_news(saved, subscription, now)
+    parts = messages(home, saved.title, ids[:MOST_RESOURCES], _size_limit(url)) if ids else ()
+    for message in islice(parts, MOST_MESSAGES):
         before = subscription.sent_at
         if not claim(subscription, message.ids, now):
             return
@@ -66,6 +67,8 @@ def _send(home: Home, saved: SavedQuery, subscription: Subscription, now: int, r
             raise _Undelivered("the service refused it or did not answer. Its resources are kept for the next try.")
         report.messages += 1
         report.resources += len(message.ids)
+        ids = ids[len(message.ids) :]
+    owe(subscription, ids)
 
 
 def _size_limit(url: str) -> int:

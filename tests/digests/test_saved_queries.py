@@ -11,7 +11,9 @@ from servers import Answer
 
 from coursecrawl.digests.sending import send_digests
 from coursecrawl.publish.saved_queries import FILE_NAME, read_saved
-from coursecrawl.store.models import Withheld
+from coursecrawl.store.models import Resource, Withheld
+from coursecrawl.store.places import settle_places
+from coursecrawl.store.verdicts import swap_reasons
 
 
 def save(home, text):
@@ -128,6 +130,51 @@ def test_a_long_digest_is_split_and_what_does_not_fit_waits(kejian, hook, monkey
     send_digests(hook.home)
     assert hook.titles() == titles
     assert max(len(f"{one['title']}\r\n{one['message']}".encode()) for one in hook.messages) <= 2048
+
+
+def test_a_burst_that_takes_months_to_send_loses_nothing(kejian, hook, monkeypatch):
+    monkeypatch.setattr(NotifyJSON, "body_maxlen", 300)
+    hook.save(every="1w")
+    titles = [f"分数{'长' * 40}{number}" for number in range(85)]
+    make_resources(kejian, [{"title": title, "news_at": soon()} for title in titles])
+    assert [send_digests(hook.home, now=soon() + week * 8 * DAY).messages for week in range(10)] == [10] * 8 + [5, 0]
+    assert hook.titles() == titles
+
+
+@pytest.mark.parametrize("wrong_by", [365 * DAY, -365 * DAY])
+@pytest.mark.parametrize("is_first_digest", [True, False])
+def test_a_wrong_clock_neither_stops_digests_nor_repeats_them(kejian, hook, wrong_by, is_first_digest):
+    hook.save(every="1d")
+    make_resource(kejian, "分数 old", news_at=soon() - 5 * DAY)
+    if not is_first_digest:
+        make_resource(kejian, "分数 before", news_at=soon())
+        send_digests(hook.home)
+    make_resource(kejian, "分数 during", news_at=soon() + wrong_by)
+    send_digests(hook.home, now=soon() + wrong_by)
+    for day in (2, 4):
+        make_resource(kejian, f"分数 day {day}", news_at=soon() + day * DAY)
+        send_digests(hook.home, now=soon() + day * DAY)
+    send_digests(hook.home, now=soon() + 366 * DAY)
+    before = [] if is_first_digest else ["分数 before"]
+    assert hook.titles() == [*before, "分数 during", "分数 day 2", "分数 day 4"]
+
+
+def test_late_filing_is_sent_and_a_widened_topic_or_a_return_is_not(kejian, hook):
+    url = f"json://{hook.server.host}/s3cret-key"
+    save(hook.home, f"mine:\n  grade: 3\n  every: 0\n  send_to:\n    group: {url}\n")
+    unfiled = make_resource(kejian, "late", news_at=soon())
+    returning = make_resource(kejian, "returning", news_at=soon(), grades=(3,))
+    off_topic = make_resource(kejian, "off topic", news_at=soon(), grades=(3,), withheld=int(Withheld.OFF_TOPIC))
+    send_digests(hook.home)
+    edit_resource(returning, withheld=int(Withheld.WITHDRAWN))
+    edit_resource(returning, withheld=0)
+    edit_resource(unfiled, grades=(3,))
+    later = soon() + 10 * DAY
+    swap_reasons(Resource.id == off_topic.id, Withheld.OFF_TOPIC, Withheld(0))
+    send_digests(hook.home, now=later)
+    settle_places(later)
+    send_digests(hook.home, now=later)
+    assert hook.titles() == ["【三年级】returning", "【三年级】late"]
 
 
 def test_mail_is_in_the_contents_language_and_scraped_text_stays_text(home, mailbox, monkeypatch):
