@@ -6,8 +6,8 @@ from collections import defaultdict
 from commands import ROOT
 
 PACKAGE, TESTS = ROOT / "coursecrawl", ROOT / "tests"
-# It tests the whole product against homes that earlier releases made.
-UNMIRRORED = {"upgrade"}
+# They test the whole product: against homes that earlier releases made, and against simulated sites.
+UNMIRRORED = {"upgrade", "crawling/simulation"}
 
 
 def type_names(source):
@@ -48,6 +48,6 @@ def test_no_type_name_is_defined_twice():
 def test_every_folder_of_tests_mirrors_a_package():
     # A folder with no Python in it holds data.
     folders = {file.parent.relative_to(TESTS) for file in TESTS.rglob("*.py")}
-    mirroring = {folder for folder in folders if not UNMIRRORED.intersection(folder.parts[:1])}
+    mirroring = {folder for folder in folders if not any(map(folder.is_relative_to, UNMIRRORED))}
     assert len(mirroring) > 1
     assert {folder for folder in mirroring if not (PACKAGE / folder / "__init__.py").is_file()} == set()
