@@ -26,7 +26,14 @@ class Home:
 
     @classmethod
     def locate(cls, setting: Callable[[str], str | None] = lambda name: None) -> "Home":
-        """Return the home that Scrapy's settings, else the environment, name; create it on first use."""
+        """The named home, which is created on first use."""
+        home = cls.named(setting)
+        home.create()
+        return home
+
+    @classmethod
+    def named(cls, setting: Callable[[str], str | None] = lambda name: None) -> "Home":
+        """The home that Scrapy's settings, else the environment, name."""
 
         def lookup(name: str) -> str | None:
             return (setting(name) or os.environ.get(name) or "").strip() or None
@@ -37,9 +44,7 @@ class Home:
         if base_url and not base_url.lower().startswith(("http://", "https://")):
             raise UserError(f"COURSECRAWL_BASE_URL is {base_url!r}. Give a whole address, such as https://{base_url}")
         alert_urls = tuple((lookup("COURSECRAWL_ALERTS") or "").split())
-        home = cls(path, lookup("COURSECRAWL_DATABASE_URL"), base_url and base_url.rstrip("/") + "/", alert_urls)
-        home.create()
-        return home
+        return cls(path, lookup("COURSECRAWL_DATABASE_URL"), base_url and base_url.rstrip("/") + "/", alert_urls)
 
     def create(self) -> None:
         try:
@@ -70,6 +75,15 @@ class Home:
     @property
     def locks(self) -> Path:
         return self.path / ".locks"
+
+    @property
+    def saved_queries(self) -> Path:
+        return self.path / "saved_queries.yaml"
+
+    @property
+    def restore_marker(self) -> Path:
+        """Names the backup that is being restored, until that has finished."""
+        return self.path / ".restoring"
 
     @property
     def quarantine(self) -> Path:

@@ -21,6 +21,7 @@ from coursecrawl.fetch.errors import Forbidden, NotFetched, OffSite, status_text
 from coursecrawl.fetch.scrapy_settings import configure, configure_cache
 from coursecrawl.fetch.secrets import Secrets
 from coursecrawl.fetch.site_urls import SiteUrls, without_fragment
+from coursecrawl.home import Home
 from coursecrawl.normalize.formats import read_format
 from coursecrawl.rules.model import SiteRule
 from coursecrawl.rules.sources import web_address
@@ -50,7 +51,7 @@ class SiteClient:
         """Whether pages come from a mirror or a cache, and so say nothing of how the site is today."""
         if any(finder.via for finders in rule.fields.values() for finder in finders):
             crawler.signals.connect(self._stop_at_files, signals.headers_received)
-        self.pace = RequestDelay(crawler.settings.getfloat("DOWNLOAD_DELAY"))
+        self.pace = RequestDelay(crawler.settings.getfloat("DOWNLOAD_DELAY"), Home.named(crawler.settings.get).locks)
 
     def is_login_page(self, url: str) -> bool:
         form_url = self.rule.login and self.rule.login.url

@@ -9,7 +9,9 @@ from scrapy.http import Response
 
 from coursecrawl.extract.urls import host_of, resolve
 from coursecrawl.fetch.client import client_of
+from coursecrawl.fetch.components.retry import MAX_RETRY_AFTER, MAX_WAIT, _retry_after
 from coursecrawl.fetch.errors import Abandoned, Dropped
+from coursecrawl.fetch.host_pace import HostPace
 
 
 class SiteDownloadHandler(HTTP11DownloadHandler):
@@ -21,16 +23,30 @@ class SiteDownloadHandler(HTTP11DownloadHandler):
 
     async def download_request(self, request: Request) -> Response:
         client, host = self._client, host_of(request.url)
+        pace = client.pace.of_host(host_of(client.mirror) if client.mirror else host)
 
         def still_wanted() -> bool:
-            return host not in client.dead_hosts and not client.is_interrupted()
+            return not self._is_given_up(host, pace) and not client.is_interrupted()
 
-        if not await client.pace.turn(still_wanted) or host in client.dead_hosts:
+        if not await client.pace.turn(pace, still_wanted) or self._is_given_up(host, pace):
             raise Abandoned(client.dead_hosts[host]) if host in client.dead_hosts else Dropped()
         request.meta["departed"] = time.monotonic()
         if client.mirror is None:
-            return await super().download_request(client.secrets.attached_to(request) if client.secrets else request)
-        return await self._download_from_mirror(request, client.mirror)
+            request = client.secrets.attached_to(request) if client.secrets else request
+            response = await super().download_request(request)
+        else:
+            response = await self._download_from_mirror(request, client.mirror)
+        if response.status in (429, 503) and (seconds := _retry_after(response)):
+            # It holds for the host's other sites too.
+            (pace.pause if seconds <= MAX_WAIT else pace.close)(min(seconds, MAX_RETRY_AFTER))
+        return response
+
+    def _is_given_up(self, host: str, pace: HostPace) -> bool:
+        client = self._client
+        if host not in client.dead_hosts and (seconds := pace.seconds_closed()):
+            client.not_before = int(time.time() + seconds) + 1
+            client.dead_hosts[host] = f"asks us to come back in {seconds:,.0f} s (Retry-After)"
+        return host in client.dead_hosts
 
     async def _download_from_mirror(self, request: Request, mirror: str) -> Response:
         """Everything above this handler sees only the site's own addresses."""
