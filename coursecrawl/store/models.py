@@ -101,7 +101,7 @@ class Site(Table):
     walked = BooleanField(default=False)
     """Whether a crawl has ever finished. Until then, all finds are backfill."""
     alerted = TextField(default="")
-    """The unhealthy outcome that the operator was last told of, until the site recovers."""
+    """The unhealthy outcome that an earlier release alerted about. sites.alerting takes it over, and clears it."""
     subject_names = JsonField(default=dict)
     """The names of the subjects that the rule's own dictionary adds."""
     topic = JsonField(null=True)

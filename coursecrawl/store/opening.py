@@ -1,5 +1,6 @@
 """Opening the database, and bringing its schema up to date."""
 
+import os
 import pkgutil
 
 from peewee import Database, DatabaseError, SqliteDatabase, Table
@@ -8,21 +9,43 @@ from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.store import migrations
 from coursecrawl.store.connection import using
-from coursecrawl.store.models import database
+from coursecrawl.store.locks import renew_lost_connection
+from coursecrawl.store.models import PublishedFile, database
 from coursecrawl.text import one_line
 
 BUSY_SECONDS = 120
 
 
-def open_database(home: Home) -> None:
+def open_database(home: Home, to_fill: bool = False) -> None:
     """Point the models at the home's database, creating or upgrading it as needed."""
     if database.obj is None or database.obj.address != (home.database_url or home.sqlite_file):
         close_database()
-        database.initialize(connect(home))
+        database.initialize(connect(home, to_fill))
 
 
-def connect(home: Home) -> Database:
-    """The home's database, with its schema up to date."""
+def check_database(home: Home) -> None:
+    """Open the database, and raise if it has been lost or cannot be written. Takes no lock, so it never waits."""
+    open_database(home)
+    if home.database_url:
+        renew_lost_connection()
+        may_write = "current_setting('transaction_read_only') = 'off' AND has_table_privilege('run', 'INSERT')"
+        if not database.execute_sql(f"SELECT {may_write}").fetchone()[0]:
+            raise UserError("The database at COURSECRAWL_DATABASE_URL is read-only. Let its user write to it.")
+    elif _is_file_lost(home):
+        # An open connection would go on using the deleted file.
+        database.close()
+        raise _lost(home)
+    elif not os.access(home.sqlite_file, os.W_OK):
+        raise UserError(f"The database {home.sqlite_file} is read-only. Let this user write to it.")
+    if _has_published(home) and not PublishedFile.select().exists():
+        raise _lost(home)
+
+
+def connect(home: Home, to_fill: bool = False) -> Database:
+    """The home's database, with its schema up to date. Only one that is `to_fill` may be newer than public/."""
+    must_have_data = not to_fill and _has_published(home)
+    if must_have_data and not home.database_url and _is_file_lost(home):
+        raise _lost(home)
     if home.database_url:
         db, name = _postgresql(home.database_url), "at COURSECRAWL_DATABASE_URL"
     else:
@@ -32,12 +55,35 @@ def connect(home: Home) -> Database:
     try:
         with using(db):
             _bring_up_to_date(home)
+            if must_have_data and not PublishedFile.select().exists():
+                raise _lost(home)
     except BaseException as error:
         db.close()
         if isinstance(error, DatabaseError):
             raise UserError(f"Cannot open the database {name}: {one_line(str(error))}") from None
         raise
     return db
+
+
+def _has_published(home: Home) -> bool:
+    """A file is recorded in the database before it is written, so this one proves that there was a database."""
+    return os.path.exists(home.public / "feeds" / "all.xml")  # noqa: PTH110 (Path.exists raises if it may not look)
+
+
+def _is_file_lost(home: Home) -> bool:
+    try:
+        return home.sqlite_file.stat().st_size == 0
+    except OSError:
+        return True
+
+
+def _lost(home: Home) -> UserError:
+    name = "at COURSECRAWL_DATABASE_URL" if home.database_url else home.sqlite_file
+    return UserError(
+        f"The database {name} is gone or empty, but {home.public} was written from one. "
+        "Check COURSECRAWL_DATABASE_URL. If the database is lost, stop the service and run `coursecrawl restore`. "
+        "To start again with no data, move that folder away."
+    )
 
 
 def _postgresql(url: str) -> Database:
@@ -65,7 +111,10 @@ def _postgresql(url: str) -> Database:
     # Starting workers, or compiling a query, takes longer than most of these queries do.
     options += " -c max_parallel_workers_per_gather=0 -c jit=off"
     settings["options"] = f"{options} {settings.get('options', '')}"
-    return Postgresql(**{"connect_timeout": 10, "client_encoding": "utf8"} | settings, prefer_psycopg3=True)
+    # And we notice as soon that the server has died.
+    keepalives = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3, "tcp_user_timeout": 60_000}
+    defaults = {"connect_timeout": 10, "client_encoding": "utf8", **keepalives}
+    return Postgresql(**defaults | settings, prefer_psycopg3=True)
 
 
 def close_database() -> None:
