@@ -2,18 +2,23 @@
 
 import os
 import shutil
-import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from hashlib import file_digest
 from pathlib import Path
 
-from coursecrawl.backup.copy_database import copy_database
+from peewee import Database
+
+from coursecrawl.backup.copy_database import copy_database, has_same_origin, is_empty
+from coursecrawl.backup.scratch import remove_abandoned, scratch_home
 from coursecrawl.errors import UserError
+from coursecrawl.files import write_atomically
 from coursecrawl.home import Home
 from coursecrawl.rules.collecting import collect_rules
 from coursecrawl.rules.finding import checkout_rules
 from coursecrawl.store.connection import is_sqlite
+from coursecrawl.store.locks import exclusive
 from coursecrawl.store.models import Site, database
 from coursecrawl.store.opening import connect
 
@@ -23,9 +28,11 @@ _OWN_FILES = ("site_rules", "dictionaries", "topics", "saved_queries.yaml", "sec
 
 def back_up(home: Home, target: Path) -> None:
     """public/ is left out, since `restore` writes it again from the database."""
+    for folder in (home.path, target.resolve().parent):
+        remove_abandoned(folder)
     if target.exists():
         raise UserError(f"{target} exists. Give another name: a backup never overwrites a file.")
-    with _scratch(target.resolve().parent) as scratch:
+    with scratch_home(target.resolve().parent) as scratch:
         if is_sqlite():
             database.execute_sql("VACUUM INTO ?", [str(scratch.sqlite_file)])
         else:
@@ -46,9 +53,17 @@ def back_up(home: Home, target: Path) -> None:
         unfinished.replace(target)
 
 
-def restore_backup(home: Home, source: Path) -> None:
-    """Into a home, on either kind of database, that has nothing of its own yet."""
-    with _scratch(home.path) as scratch:
+@contextmanager
+def restoring(home: Home, source: Path) -> Iterator[None]:
+    """Restore into a home that has nothing of its own yet. Until the body has ended too, it can be run again."""
+    with exclusive(home, "restore"):
+        _unpack(home, source)
+        yield
+        home.restore_marker.unlink()
+
+
+def _unpack(home: Home, source: Path) -> None:
+    with scratch_home(home.path) as scratch:
         try:
             with zipfile.ZipFile(source) as archive:
                 archive.getinfo(DATABASE)
@@ -60,7 +75,7 @@ def restore_backup(home: Home, source: Path) -> None:
             if target.exists() and target.name != "secret.key" and target.read_bytes() != file.read_bytes():
                 raise UserError(f"{target} differs from the file in the backup. Restore into a new COURSECRAWL_HOME.")
         with closing(connect(scratch)) as backed_up:
-            copy_database(backed_up, database.obj)
+            _copy_once(home, source, backed_up)
         outside = _rules_outside(home)
         for file, target in files.items():
             # A copy in the home would hide later edits of the rule that is still in its place.
@@ -70,6 +85,19 @@ def restore_backup(home: Home, source: Path) -> None:
             if target.name in ("secret.key", "saved_queries.yaml"):
                 file.chmod(0o600)
             shutil.move(file, target)
+
+
+def _copy_once(home: Home, source: Path, backed_up: Database) -> None:
+    with source.open("rb") as stream:
+        digest = file_digest(stream, "sha256").hexdigest().encode()
+    if is_empty(database.obj):
+        write_atomically(home.restore_marker, digest)
+    elif home.restore_marker.exists() and home.restore_marker.read_bytes() == digest:
+        if has_same_origin(backed_up, database.obj):
+            return
+        # The home has been used for something else since, so that restore can never be finished.
+        home.restore_marker.unlink()
+    copy_database(backed_up, database.obj)
 
 
 def _own_files(folder: Path) -> list[Path]:
@@ -87,14 +115,3 @@ def _rules_outside(home: Home) -> dict[str, bytes]:
         if is_needed and not path.is_relative_to(home.site_rules):
             outside[rule.path_in_home] = rule.file.read_bytes()
     return outside
-
-
-@contextmanager
-def _scratch(parent: Path) -> Iterator[Home]:
-    try:
-        with tempfile.TemporaryDirectory(prefix=".backup-", dir=parent) as folder:
-            scratch = Home(Path(folder))
-            scratch.create()
-            yield scratch
-    except OSError as error:
-        raise UserError(f"Cannot use {error.filename or parent}: {error.strerror}.") from None

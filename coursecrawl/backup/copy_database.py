@@ -22,7 +22,7 @@ def copy_database(source: Database, target: Database) -> None:
     """Both are migrated. The copy shows one moment, whatever crawls write, and arrives whole or not at all."""
     tables = _tables_in_order(source)
     with reading(source), using(target), writing():
-        if any(target.execute_sql(f'SELECT 1 FROM "{table}" LIMIT 1').fetchone() for table in tables):
+        if not is_empty(target):
             raise UserError("The database to copy into is not empty. Give a new one: nothing is merged or overwritten.")
         for table in tables:
             _copy_table(source, table)
@@ -30,6 +30,17 @@ def copy_database(source: Database, target: Database) -> None:
             for rows in _batches(source, f"SELECT rowid, units FROM {field} ORDER BY rowid"):
                 add_units(field, rows)
     target.execute_sql("ANALYZE" if not isinstance(target, SqliteDatabase) else "PRAGMA optimize")
+
+
+def is_empty(db: Database) -> bool:
+    return not any(db.execute_sql(f'SELECT 1 FROM "{table}" LIMIT 1').fetchone() for table in _tables_in_order(db))
+
+
+def has_same_origin(source: Database, target: Database) -> bool:
+    """Whether the target began as a copy of the source, whatever it has gained since."""
+    firsts = ("SELECT id, site_id, started FROM run", "SELECT id, uid FROM resource", "SELECT id, name FROM account")
+    rows = [[db.execute_sql(f"{sql} ORDER BY id LIMIT 1").fetchone() for db in (source, target)] for sql in firsts]
+    return all(original in (None, copy) for original, copy in rows)
 
 
 def _tables_in_order(db: Database) -> list[str]:

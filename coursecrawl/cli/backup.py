@@ -1,12 +1,14 @@
 """`coursecrawl backup`, `restore` and `copy-to`."""
 
+import signal
+import sys
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from coursecrawl.backup.archive import back_up, restore_backup
+from coursecrawl.backup.archive import back_up, restoring
 from coursecrawl.backup.copy_database import copy_database
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
@@ -23,6 +25,7 @@ def backup(file: Path) -> None:
     """Write the database, rules, dictionaries and other settings into a zip FILE. Crawls can continue."""
     home = Home.locate()
     open_database(home)
+    _clean_up_when_terminated()
     back_up(home, file)
     click.echo(f"Wrote {file} ({file.stat().st_size / 2**20:,.1f} MB).", err=True)
 
@@ -32,9 +35,10 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Restore an empty home folder from a backup FILE, and write its feeds."""
     home = Home.locate()
-    open_database(home)
-    restore_backup(home, file)
-    publish(home, force=True)
+    open_database(home, to_fill=True)
+    _clean_up_when_terminated()
+    with restoring(home, file):
+        publish(home, force=True)
     click.echo(f"Restored {counted(Resource.select().count(), 'resource')} into {home.path}.", err=True)
 
 
@@ -51,8 +55,12 @@ def copy_to(url: str) -> None:
         # What a running crawl found after the copy would be left behind.
         for name in list(Site.select(Site.name).scalars()):
             stack.enter_context(site_lock(home, name))
-        copy_database(database.obj, stack.enter_context(closing(connect(moved))))
+        copy_database(database.obj, stack.enter_context(closing(connect(moved, to_fill=True))))
     open_database(moved)
     publish(moved)
     copied = counted(Resource.select().count(), "resource")
     click.echo(f"Copied {copied}. From now on, set COURSECRAWL_DATABASE_URL for every command.", err=True)
+
+
+def _clean_up_when_terminated() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
