@@ -9,6 +9,7 @@ from coursecrawl.errors import UserError
 from coursecrawl.fetch.process import new_process, project_settings, run_crawlers
 from coursecrawl.home import Home
 from coursecrawl.sites.registry import users_sites
+from coursecrawl.sites.reporting import alerting_on_error
 from coursecrawl.spiders.generic import GenericSpider
 from coursecrawl.store.models import Site
 from coursecrawl.store.opening import open_database
@@ -25,8 +26,11 @@ def crawl(sites: tuple[str, ...], full: bool, mirror: str | None) -> None:
     """
     settings = project_settings()
     # The schedule hands its own home to this command through the environment.
-    home = Home.locate(lambda name: None if name in os.environ else settings.get(name))
-    names = list(dict.fromkeys(sites)) or _all_unpaused(home)
+    home = Home.named(lambda name: None if name in os.environ else settings.get(name))
+    names = list(dict.fromkeys(sites))
+    if not names:
+        with alerting_on_error(home):
+            names = _all_unpaused(home)
     if mirror and len(names) > 1:
         raise UserError("--mirror works with one site only. Name exactly one site.")
     if not names:

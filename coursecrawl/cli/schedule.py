@@ -46,10 +46,13 @@ def make_scheduler(home: Home, nodes: tuple[str, ...], jobs: int) -> "Scheduler"
 @worker_options
 def schedule(once: bool, nodes: tuple[str, ...], jobs: int) -> None:
     """Crawl each site when its rule's `schedule` says that it is due: daily, unless it says otherwise."""
-    home = Home.locate()
-    open_database(home)
-    scheduler = make_scheduler(home, nodes, jobs)
-    if not once:
-        scheduler.run(Event())
-    elif not scheduler.run_once():
-        sys.exit(1)
+    from coursecrawl.sites.reporting import alerting_on_error
+
+    home = Home.named()
+    with alerting_on_error(home):
+        open_database(home)
+        scheduler = make_scheduler(home, nodes, jobs)
+        if not once:
+            scheduler.run(Event())
+        elif not scheduler.run_once():
+            sys.exit(1)

@@ -82,14 +82,13 @@ def digest(early: bool) -> None:
 
     Every crawl does this too. Run it to check the file, or to try a failed delivery again.
     """
-    from coursecrawl.digests.sending import send_digests
-    from coursecrawl.publish.saved_queries import FILE_NAME
+    from coursecrawl.sites.reporting import send_and_report_digests
 
     home = Home.locate()
-    if not (home.path / FILE_NAME).exists():
-        raise UserError(f"No query is saved. Write {home.path / FILE_NAME}, as docs/search.md shows.")
+    if not home.saved_queries.exists():
+        raise UserError(f"No query is saved. Write {home.saved_queries}, as docs/search.md shows.")
     open_database(home)
-    report = send_digests(home, early=early)
+    report = send_and_report_digests(home, early)
     click.echo(f"{counted(report.resources, 'resource')} sent in {counted(report.messages, 'message')}.", err=True)
     if report.mistakes:
         raise UserError("\n".join(report.mistakes))

@@ -23,10 +23,12 @@ from coursecrawl.store.opening import open_database
 @worker_options
 def serve(port: int, host: str, proxy: str, schedules: bool, nodes: tuple[str, ...], jobs: int) -> None:
     """Run the web app: the feeds, search, and the operator's pages under /admin/."""
+    from coursecrawl.sites.reporting import alerting_on_error
     from coursecrawl.web.server import run_server
 
-    home = Home.locate()
-    run_server(home, host, port, proxy, make_scheduler(home, nodes, jobs) if schedules else None)
+    home = Home.named()
+    with alerting_on_error(home):
+        run_server(home, host, port, proxy, make_scheduler(home, nodes, jobs) if schedules else None)
 
 
 @click.command()

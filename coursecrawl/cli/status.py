@@ -3,15 +3,21 @@
 import json
 import sys
 import time
+from contextlib import suppress
 from typing import Any
 
 import click
 
 from coursecrawl.cli.tables import echo_table
 from coursecrawl.crawling.report import counts_text, problem_lines
+from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.rules.finding import rules_in
-from coursecrawl.sites.status import SiteStatus, fill_rates, held_samples, site_statuses
+from coursecrawl.sites.alerting import watch
+from coursecrawl.sites.checkup import STALLED, Checkup
+from coursecrawl.sites.clock import TOLERANCE
+from coursecrawl.sites.status import fill_rates, held_samples, resource_counts
+from coursecrawl.sites.trouble import Trouble
 from coursecrawl.store.crawl_models import Run
 from coursecrawl.store.models import Site
 from coursecrawl.store.opening import open_database
@@ -24,31 +30,39 @@ RUNS_SHOWN = 10
 
 @click.command()
 @click.argument("site", required=False)
-@click.option("--json", "as_json", is_flag=True, help="Print each site as a line of JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each site, and for a home in trouble.")
 def status(site: str | None, as_json: bool) -> None:
-    """Show each site's health, or one SITE's last runs. The exit status is 1 if one is unhealthy."""
-    home = Home.locate()
-    open_database(home)
-    statuses = site_statuses(home)
-    waiting = [] if site else sorted(rules_in(home.site_rules).keys() - {each.site.name for each in statuses})
-    if site:
-        chosen = stored_site(site)
-        statuses = [each for each in statuses if each.site.id == chosen.id]
+    """Show each site's health, or one SITE's last runs, and all present troubles. With any, the exit status is 1.
+
+    It also sends the alerts that are due, so run it from cron to hear of a schedule that has died.
+    """
+    home = Home.named()
+    with suppress(UserError):  # The checkup says why.
+        home.create()
+    checkup = watch(home)
+    names = _names_to_show(home, checkup, site)
+    troubles = [trouble for trouble in checkup.troubles if trouble.site in (None, *names)]
+    resources = resource_counts() if checkup.sites else {}
     if as_json:
-        for each in statuses:
-            click.echo(json.dumps(_record(each), ensure_ascii=False))
-    elif statuses or waiting:
-        rows = [*map(_row, statuses), *((name, "not crawled", "", "", "") for name in waiting)]
-        echo_table(("Site", "State", ">Resources", "Last run", "Found"), rows)
-        for each in statuses:
-            if each.verdict and not each.is_healthy:
-                click.secho(f"\n{each.site.name}: {printable(each.verdict.cause)}", fg="red")
-        if site:
-            _show_runs(statuses[0].site)
-            _show_held(statuses[0].site)
+        records = [
+            _record(name, checkup, resources) for name in names if name in checkup.sites or checkup.troubles_of(name)
+        ]
+        if of_home := checkup.troubles_of(None):
+            records.append({"site": None, "state": STALLED, "healthy": False, **_trouble_fields(of_home)})
+        for record in records:
+            click.echo(json.dumps(record, ensure_ascii=False))
     else:
-        click.echo(f"No site yet. Put a rule into {home.site_rules}, then run `coursecrawl crawl`.", err=True)
-    if not all(each.is_healthy for each in statuses):
+        if names:
+            rows = [_row(name, checkup, resources) for name in names]
+            echo_table(("Site", "State", ">Resources", "Last run", "Found"), rows)
+        elif not troubles:
+            click.echo(f"No site yet. Put a rule into {home.site_rules}, then run `coursecrawl crawl`.", err=True)
+        for trouble in troubles:
+            click.secho(printable(f"\n{trouble.title}: {trouble.message}"), fg="red", err=not names)
+        if site and names and names[0] in checkup.sites:
+            _show_runs(checkup.sites[names[0]].site)
+            _show_held(checkup.sites[names[0]].site)
+    if troubles:
         sys.exit(1)
 
 
@@ -80,24 +94,42 @@ def reject(site: str) -> None:
 
 def _ago(seconds: int) -> str:
     elapsed = int(time.time()) - seconds
+    if elapsed < -TOLERANCE:
+        return "in the future"
     for length, unit in ((86_400, "day"), (3_600, "hour"), (60, "minute")):
         if elapsed >= length:
             return f"{counted(elapsed // length, unit)} ago"
     return "just now"
 
 
-def _row(each: SiteStatus) -> tuple[str, ...]:
+def _names_to_show(home: Home, checkup: Checkup, site: str | None) -> list[str]:
+    if checkup.is_stopped and not checkup.sites:
+        return []
+    if site:
+        return [site if checkup.troubles_of(site) else stored_site(site).name]
+    return [*checkup.sites, *sorted(rules_in(home.site_rules).keys() - checkup.sites.keys())]
+
+
+def _row(name: str, checkup: Checkup, resources: dict[int, int]) -> tuple[str, ...]:
+    if (each := checkup.sites.get(name)) is None:
+        return name, "not crawled" if checkup.is_healthy(name) else STALLED, "", "", ""
     last = (_ago(each.last.started), counts_text(each.last.counts)) if each.last else ("", "")
-    return each.site.name, each.state + ", paused" * each.site.paused, f"{each.resources:,}", *last
+    return name, checkup.state(name) + ", paused" * each.site.paused, f"{resources.get(each.site.id, 0):,}", *last
 
 
-def _record(each: SiteStatus) -> dict[str, Any]:
-    record = {"site": each.site.name, "state": each.state, "healthy": each.is_healthy, "resources": each.resources}
-    record["cause"] = each.verdict.cause if each.verdict else ""
-    if run := each.last:
+def _record(name: str, checkup: Checkup, resources: dict[int, int]) -> dict[str, Any]:
+    each = checkup.sites.get(name)
+    record: dict[str, Any] = {"site": name, "state": checkup.state(name), "healthy": checkup.is_healthy(name)}
+    record |= {"resources": resources.get(each.site.id, 0) if each else 0, **_trouble_fields(checkup.troubles_of(name))}
+    if each and (run := each.last):
         started = moment(run.started).isoformat()
         record |= {"last_run": started, "counts": run.counts, "filled": fill_rates(run), "problems": run.problems}
     return record
+
+
+def _trouble_fields(troubles: list[Trouble]) -> dict[str, Any]:
+    listed = [{"kind": trouble.kind, "message": trouble.message} for trouble in troubles]
+    return {"cause": troubles[0].message if troubles else "", "troubles": listed}
 
 
 def _show_runs(site: Site) -> None:

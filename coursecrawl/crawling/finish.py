@@ -3,7 +3,6 @@
 import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict
 
 from peewee import PeeweeException
@@ -15,7 +14,7 @@ from coursecrawl.extract.challenges import CAPTCHA
 from coursecrawl.fetch.site_urls import Role
 from coursecrawl.sites.dictionary_use import add_use
 from coursecrawl.sites.renormalize import renormalize
-from coursecrawl.sites.status import alert_on_change
+from coursecrawl.sites.reporting import report_end
 from coursecrawl.store import verdicts
 from coursecrawl.store.connection import writing
 from coursecrawl.store.crawl_models import Outcome
@@ -32,8 +31,7 @@ def finish_run(run: CrawlRun, after_verdict: Callable[[], object]) -> None:
         _judge(run)
         after_verdict()
         if not run.client.is_copy:
-            with suppress(PeeweeException):
-                alert_on_change(run.home, run.site, run.record)
+            report_end(run.home, run.site, run.record, is_saved=run.can_write)
     finally:
         run.release_lock()
 

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 
 from peewee import PeeweeException
 
@@ -21,9 +21,11 @@ from coursecrawl.fetch.site_urls import Role
 from coursecrawl.home import Home
 from coursecrawl.items import Find
 from coursecrawl.rules.loading import RuleFile
+from coursecrawl.sites.clock import correct_clock
 from coursecrawl.sites.normalizer import SiteNormalizer
 from coursecrawl.sites.registry import SiteBusy, find_or_adopt, site_lock
-from coursecrawl.sites.status import alert_on_change, last_run, record_refusal
+from coursecrawl.sites.reporting import WORK_ERRORS, explained, report_refusal
+from coursecrawl.sites.status import last_run
 from coursecrawl.store.connection import writing
 from coursecrawl.store.crawl_models import Outcome, Run
 from coursecrawl.store.models import Site, Withheld
@@ -69,6 +71,7 @@ class CrawlRun:
 
     def _begin(self, links_of: LinksOf, full: bool) -> None:
         now, rule = int(time.time()), self.rule_file.rule
+        correct_clock(now)
         self.site = site = self._register_site()
         if now < site.not_before and not self.client.is_copy:
             raise SiteBusy(f"{site.name} asked us to wait (Retry-After). Try again in {site.not_before - now:,} s.")
@@ -212,17 +215,15 @@ class CrawlRun:
 
 @contextmanager
 def recording_refusal(home: Home, site: str, is_live: bool) -> Iterator[None]:
-    """A mistake that keeps a known site's run from starting is recorded as its failure."""
+    """Report whatever keeps a run from starting."""
     try:
         yield
     except SiteBusy:
         raise
-    except UserError as error:
-        with suppress(UserError, PeeweeException):
-            open_database(home)
-            if is_live and (known := Site.get_or_none(Site.name == site)):
-                alert_on_change(home, known, record_refusal(known, str(error)))
-        raise
+    except WORK_ERRORS as error:
+        if is_live:
+            report_refusal(home, site, str(explained(error)))
+        raise explained(error) from None
 
 
 def _cannot_write(error: PeeweeException) -> str:

@@ -5,22 +5,23 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from peewee import PeeweeException, fn
-
-from coursecrawl.digests.sending import send_digests
-from coursecrawl.errors import UserError
 from coursecrawl.home import Home
-from coursecrawl.publish.publisher import publish
+from coursecrawl.scheduling.charge import Charge
 from coursecrawl.scheduling.due import due_at
+from coursecrawl.scheduling.follower import Follower
+from coursecrawl.scheduling.lookout import Lookout
 from coursecrawl.scheduling.workers import Job, NoWorker, Workers
+from coursecrawl.sites.progress import SignsOfLife
 from coursecrawl.sites.registry import users_sites
+from coursecrawl.sites.reporting import WORK_ERRORS, explained, report_setback
+from coursecrawl.sites.setbacks import Setbacks
 from coursecrawl.sites.snapshots import renew_snapshot
-from coursecrawl.sites.status import UNHEALTHY, alert_on_change, is_being_crawled, last_run
-from coursecrawl.store.crawl_models import Outcome, Run
-from coursecrawl.store.locks import Busy, exclusive_everywhere
-from coursecrawl.store.models import Site, database
+from coursecrawl.sites.status import UNHEALTHY, has_verdict, is_being_crawled, last_run
+from coursecrawl.sites.trouble import TroubleKind
+from coursecrawl.store.crawl_models import Outcome
+from coursecrawl.store.models import Site
 
 logger = logging.getLogger("coursecrawl")
 
@@ -38,26 +39,14 @@ class _Started(NamedTuple):
     after_run: int
 
 
-class Follower:
-    """Publishes, and sends digests, whenever a run has ended: on whichever machine."""
-
-    def __init__(self, home: Home) -> None:
-        self._home = home
-        self._seen: Any = None
-
-    def catch_up(self) -> None:
-        ended = Run.select(fn.COUNT(Run.id), fn.MAX(Run.id)).where(Run.outcome != Outcome.RUNNING).tuples().get()
-        if ended != self._seen:
-            publish(self._home)
-            self._seen = ended
-        send_digests(self._home)
-
-
 class Scheduler:
     def __init__(self, home: Home, workers: Workers) -> None:
         self._home = home
         self._workers = workers
         self._follower = Follower(home)
+        self._lookout = Lookout(home)
+        self._signs = SignsOfLife(home)
+        self._no_worker_reported = float("-inf")
         self._jobs: dict[str, _Started] = {}
         self._false_starts: dict[str, list[float]] = {}
         self._failed: set[str] = set()
@@ -65,41 +54,45 @@ class Scheduler:
 
     def run_once(self) -> bool:
         """Crawl what is due, and wait for it. Say whether all went well."""
-        with self._in_charge():
+        with self._in_charge() as charge:
             # A site may be due again before the slowest has ended.
-            while self._plan(skipped=self._finished) or self._jobs:
-                while self._jobs and not self._collect():
+            while charge.keep() and (self._plan(skipped=self._finished) or self._jobs):
+                planned = time.monotonic()
+                self._lookout.look_if_due()
+                while self._jobs and not self._collect() and time.monotonic() - planned < PLAN_EVERY:
                     time.sleep(WATCH_EVERY)
                 if not self._jobs:
                     time.sleep(WATCH_EVERY)
-            self._follower.catch_up()
-        return not self._failed
+            is_published = self._follower.catch_up()
+        return not self._lookout.look().is_stopped and is_published and not self._failed
 
     def run(self, stop: Event) -> None:
-        with self._in_charge():
-            planned = float("-inf")
+        with self._in_charge() as charge:
+            planned, last_error = float("-inf"), ""
             while not stop.is_set():
                 try:
-                    if self._collect() or time.monotonic() - planned >= PLAN_EVERY:
+                    if charge.keep() and (self._collect() or time.monotonic() - planned >= PLAN_EVERY):
                         planned = time.monotonic()
                         self._plan(skipped=set())
                         self._follower.catch_up()
-                except (UserError, PeeweeException) as error:
-                    logger.error("The schedule continues after this error: %s", error)
-                    database.close()
-                    stop.wait(PLAN_EVERY)
+                        last_error = ""
+                except WORK_ERRORS as error:
+                    if str(error) != last_error:
+                        logger.error("The schedule continues after this error: %s", explained(error))
+                    last_error = str(error)
+                self._lookout.look_if_due()
                 stop.wait(WATCH_EVERY)
 
     @contextmanager
-    def _in_charge(self) -> Iterator[None]:
-        try:
-            with exclusive_everywhere(self._home, "schedule", patience=0):
-                yield
-        except Busy:
-            raise UserError("A schedule is running for this database already.") from None
-        finally:
-            for started in self._jobs.values():
-                started.job.stop()
+    def _in_charge(self) -> Iterator[Charge]:
+        with Charge(self._home) as charge:
+            try:
+                self._signs.note_schedule_works()
+                yield charge
+            finally:
+                for started in self._jobs.values():
+                    started.job.stop()
+                self._signs.note_schedule_ended()
 
     def _plan(self, skipped: set[str]) -> bool:
         """Start what is due. Say whether a site that we started is still being crawled out of our sight."""
@@ -119,14 +112,23 @@ class Scheduler:
             try:
                 job = self._workers.start(name, source, len(self._jobs))
             except NoWorker:
-                self._failed.add(name)
+                self._report_no_worker(name)
                 break
             if job is None:
                 break
             self._jobs[name] = _Started(job, last.id if last else 0)
             self._false_starts.setdefault(name, [])
             logger.info("%s: started on %s", name, job.place)
+        self._signs.note_schedule_works()
         return unseen
+
+    def _report_no_worker(self, name: str) -> None:
+        self._failed.add(name)
+        # A node that only restarts is no trouble.
+        if time.monotonic() - self._no_worker_reported >= RETRY_AFTER:
+            self._no_worker_reported = time.monotonic()
+            cause = "No node takes its job. Check the nodes in COURSECRAWL_NODES; the schedule's log says why."
+            report_setback(self._home, TroubleKind.NO_START, cause, name)
 
     def _is_resting(self, name: str) -> bool:
         recent = [moment for moment in self._false_starts.get(name, ()) if time.monotonic() - moment < RETRY_AFTER]
@@ -141,19 +143,20 @@ class Scheduler:
             self._failed.add(name)
             if not run or run.id == started.after_run:
                 self._false_starts[name] = [*self._false_starts[name][-MAX_FALSE_STARTS:], time.monotonic()]
-                logger.error(
-                    "%s: no run was recorded. Try `coursecrawl check %s`, and see the log on %s.",
-                    name,
-                    name,
-                    started.job.place,
-                )
-            elif run.outcome == Outcome.RUNNING:
+                cause = f"no run was recorded. Try `coursecrawl check {name}`, and see the log on {started.job.place}."
+                logger.error("%s: %s", name, cause)
+                report_setback(self._home, TroubleKind.NO_START, f"Its jobs ended, but {cause}", name)
+                continue
+            Setbacks(self._home).clear(TroubleKind.NO_START, name)
+            if run.outcome == Outcome.RUNNING:
                 logger.error("%s: its crawl on %s was interrupted, and will be resumed.", name, started.job.place)
             else:
                 logger.info("%s: %s. %s", name, run.outcome, run.cause)
-                alert_on_change(self._home, site, run)
-                if run.outcome != Outcome.INCOMPLETE or run.counts.get("at_limit"):
+                if has_verdict(run):
                     self._finished.add(name)
                 if run.outcome not in UNHEALTHY:
                     self._failed.remove(name)
+                    Setbacks(self._home).clear(TroubleKind.STORAGE, name)
+        if ended:
+            self._lookout.look()
         return bool(ended)

@@ -1,69 +1,98 @@
-"""The record of runs: each site's health, and what an operator can do about it."""
+"""The record of runs: how each site's crawls have gone."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 from peewee import fn
 
-from coursecrawl.alerts import alert
+from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.store.crawl_models import Change, Outcome, Run
-from coursecrawl.store.locks import Busy, exclusive_everywhere
+from coursecrawl.store.locks import is_held_anywhere
 from coursecrawl.store.models import Resource, Site, Withheld
 from coursecrawl.text import one_line
 
+DEFAULT_SCHEDULE = "1d"
 HELD_SAMPLES = 10
 UNHEALTHY = (Outcome.FAILED, Outcome.HELD)
+_RUNS_PER_QUERY = 5
 
 
 @dataclass
 class SiteStatus:
     site: Site
-    resources: int
-    last: Run | None
-    verdict: Run | None
-    """The last run that was judged healthy or not."""
+    runs: list[Run]
+    """The newest first, and at least as far back as the last two verdicts on the live site."""
     is_running: bool
 
     @property
-    def is_healthy(self) -> bool:
-        return self.verdict is None or self.verdict.outcome not in UNHEALTHY
+    def last(self) -> Run | None:
+        return self.runs[0] if self.runs else None
 
     @property
-    def state(self) -> str:
-        if self.verdict and not self.is_healthy:
-            return str(self.verdict.outcome)
+    def live_runs(self) -> list[Run]:
+        return [run for run in self.runs if not run.mirrored]
+
+    @property
+    def live_verdicts(self) -> list[Run]:
+        return [run for run in self.live_runs if has_verdict(run)]
+
+    @property
+    def verdict(self) -> Run | None:
+        """The last run that was judged. A run on a mirror cannot clear a failure of the live site."""
+        live = self.live_verdicts
+        return live[0] if live and live[0].outcome in UNHEALTHY else next(filter(has_verdict, self.runs), None)
+
+    @property
+    def deaths(self) -> int:
+        """How many of the last crawls in a row were killed."""
+        ended = (run for run in self.live_runs if not (self.is_running and run is self.last))
+        return len(list(takewhile(lambda run: run.outcome in (Outcome.RUNNING, Outcome.INTERRUPTED), ended)))
+
+    @property
+    def last_outcome(self) -> str:
         if self.last is None:
             return "new"
         was_killed = self.last.outcome == Outcome.RUNNING and not self.is_running
         return str(Outcome.INTERRUPTED if was_killed else self.last.outcome)
 
 
+def has_verdict(run: Run) -> bool:
+    """Whether the run did all that it could, good or bad. Any other was cut short."""
+    if run.outcome == Outcome.INCOMPLETE:
+        return bool(run.counts.get("at_limit") or run.counts.get("owed"))
+    return run.outcome in (Outcome.HEALTHY, *UNHEALTHY)
+
+
 def site_statuses(home: Home) -> list[SiteStatus]:
-    counts = dict(Resource.select(Resource.site, fn.COUNT(Resource.id)).group_by(Resource.site).tuples())
-    newest = Run.select(fn.MAX(Run.id)).group_by(Run.site)
-    last, verdicts = (
-        {run.site_id: run for run in Run.select().where(Run.id.in_(ids))}
-        for ids in (newest, newest.where(Run.outcome.in_((Outcome.HEALTHY, *UNHEALTHY))))
-    )
-    return [
-        SiteStatus(
-            site, counts.get(site.id, 0), run := last.get(site.id), verdicts.get(site.id), _is_on(run, site, home)
-        )
-        for site in Site.select().order_by(Site.name)
-    ]
+    return [site_status(site, home) for site in Site.select().order_by(Site.name)]
 
 
-def _is_on(run: Run | None, site: Site, home: Home) -> bool:
-    return run is not None and run.outcome == Outcome.RUNNING and is_being_crawled(home, site.name)
+def site_status(site: Site, home: Home) -> SiteStatus:
+    status = SiteStatus(site, [], is_running=False)
+    newest_first, wanted = Run.select().where(Run.site == site).order_by(Run.id.desc()), 0
+    while len(status.runs) == wanted and len(status.live_verdicts) < 2:
+        wanted = max(_RUNS_PER_QUERY, wanted * 4)
+        status.runs = list(newest_first.limit(wanted))
+    if status.last and status.last.outcome == Outcome.RUNNING:
+        # In an unwritable home, the lock cannot be tried.
+        with suppress(UserError):
+            status.is_running = is_being_crawled(home, site.name)
+        if not status.is_running:
+            # It may have ended since it was read.
+            status.runs = list(newest_first.limit(wanted))
+    return status
 
 
 def is_being_crawled(home: Home, site: str) -> bool:
-    try:
-        with exclusive_everywhere(home, site_lock_name(site), patience=0):
-            return False
-    except Busy:
-        return True
+    return is_held_anywhere(home, site_lock_name(site))
+
+
+def resource_counts() -> dict[int, int]:
+    """By the site's id."""
+    return dict(Resource.select(Resource.site, fn.COUNT(Resource.id)).group_by(Resource.site).tuples())
 
 
 def fill_rates(run: Run) -> dict[str, float]:
@@ -98,16 +127,3 @@ def record_refusal(site: Site, cause: str) -> Run:
     evidence = last.evidence if last and last.outcome not in (Outcome.HEALTHY, *UNHEALTHY) else {}
     run: Run = Run.create(site=site, started=now, finished=now, outcome=Outcome.FAILED, cause=cause, evidence=evidence)
     return run
-
-
-def alert_on_change(home: Home, site: Site, run: Run) -> None:
-    """Alert once when a site fails, and once when it recovers. An alert that reached nobody is sent again."""
-    if run.outcome in UNHEALTHY and site.alerted != run.outcome:
-        heading = "failed" if run.outcome == Outcome.FAILED else "is held back"
-        delivered, state = alert(home, f"{site.name} {heading}", f"{site.title}: {run.cause}"), str(run.outcome)
-    elif run.outcome == Outcome.HEALTHY and site.alerted:
-        delivered, state = alert(home, f"{site.name} has recovered", f"{site.title} is healthy again."), ""
-    else:
-        return
-    if delivered:
-        Site.update(alerted=state).where(Site.id == site.id).execute()

@@ -32,6 +32,7 @@ from coursecrawl.home import Home
 from coursecrawl.items import Find, ResourceItem
 from coursecrawl.rules.loading import RuleFile, load_rule
 from coursecrawl.sites.normalizer import SiteNormalizer
+from coursecrawl.sites.reporting import report_start
 from coursecrawl.sites.snapshots import home_for_job
 from coursecrawl.spiders.item_values import new_item, show_filing
 from coursecrawl.spiders.link_extractor import RoleLinkExtractor, SortedLinks, as_page_links
@@ -70,16 +71,20 @@ class GenericSpider(CrawlSpider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         cls._check_arguments(kwargs)
         site, mirror = kwargs.get("site", cls.site), kwargs.get("mirror", cls.mirror)
-        home = Home.locate(crawler.settings.get)
-        if "_job" in kwargs and home.database_url:
-            open_database(home)
-            home = home_for_job(home)
+        home = Home.named(crawler.settings.get)
         is_live = not mirror and crawler.settings.getbool("COURSECRAWL_RECORDS_REFUSALS", True)
+        with recording_refusal(home, site, is_live):
+            home.create()
+            if "_job" in kwargs and home.database_url:
+                open_database(home)
+                home = home_for_job(home)
         refuse_unused(crawler.settings)
         with recording_refusal(home, site, is_live):
             rule_file = load_rule(site, home)
             normalizer = SiteNormalizer(rule_file, home)
             client = SiteClient(crawler, rule_file.rule, mirror, cache=home.path / "httpcache")
+        if is_live:
+            report_start(home, rule_file.site)
         parts = {"home": home, "rule_file": rule_file, "client": client, "normalizer": normalizer}
         spider = super().from_crawler(crawler, *args, **kwargs, **parts)
         crawler.signals.connect(spider._idle, signals.spider_idle)

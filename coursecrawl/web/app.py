@@ -6,17 +6,16 @@ from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, current_app, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf.csrf import CSRFError, CSRFProtect
-from peewee import PeeweeException
+from peewee import InterfaceError, OperationalError
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
-from coursecrawl.store.locks import exclusive
-from coursecrawl.store.models import database
+from coursecrawl.store.locks import exclusive, renew_lost_connection
 from coursecrawl.web import accounts, admin, api, browse, class_pages, feeds, files
 from coursecrawl.web.context import State, _, page, remember_language
 
@@ -51,16 +50,19 @@ def create_app(home: Home, proxy: str = "127.0.0.1") -> Flask:
     app.session_interface = _Sessions()
     app.extensions["coursecrawl"] = State(home)
     app.json.ensure_ascii = app.json.sort_keys = False  # type: ignore[attr-defined]
+    # Each thread keeps its connection, which a restart of PostgreSQL breaks.
+    app.before_request(renew_lost_connection)
     app.before_request(_refuse_nul)
     app.after_request(_add_headers)
     app.after_request(remember_language)
-    app.teardown_request(_drop_broken_connection)
     CSRFProtect(app)
     accounts.logins.init_app(app)
     for module in (browse, feeds, api, accounts, admin, class_pages, files):
         app.register_blueprint(module.pages)
     app.register_error_handler(HTTPException, _error_page)
     app.register_error_handler(UserError, _error_page)
+    app.register_error_handler(OperationalError, _unavailable)
+    app.register_error_handler(InterfaceError, _unavailable)
     app.wsgi_app = _behind_proxy(app.wsgi_app, proxy, urlsplit(home.base_url or "").path.rstrip("/"))  # type: ignore[method-assign]
     return app
 
@@ -93,10 +95,10 @@ def _refuse_nul() -> None:
         abort(400)
 
 
-def _drop_broken_connection(error: BaseException | None) -> None:
-    """Each thread keeps its connection, which a restart of PostgreSQL would leave broken for good."""
-    if isinstance(error, PeeweeException):
-        database.close()
+def _unavailable(error: Exception) -> Response:
+    """Plain text, because every page needs the database."""
+    current_app.logger.error("The database fails: %s", error)
+    return Response("The database is not available. Try again soon.\n", 503, {"Retry-After": "30"}, "text/plain")
 
 
 def _add_headers(response: Response) -> Response:

@@ -13,8 +13,12 @@ from waitress.server import create_server
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.publish.publisher import publish
-from coursecrawl.scheduling.scheduler import Follower, Scheduler
+from coursecrawl.scheduling.follower import Follower
+from coursecrawl.scheduling.lookout import LOOK_EVERY, Lookout
+from coursecrawl.scheduling.scheduler import Scheduler
+from coursecrawl.sites.reporting import WORK_ERRORS, explained
 from coursecrawl.store.accounts import Account
+from coursecrawl.store.locks import renew_lost_connection
 from coursecrawl.store.models import database
 from coursecrawl.store.opening import open_database
 from coursecrawl.store.query import Query
@@ -59,6 +63,7 @@ def run_server(home: Home, host: str, port: int, proxy: str = "127.0.0.1", sched
     stop = Event()
     threads = [
         Thread(target=_work_in_background, args=(home, scheduler, stop)),
+        Thread(target=_keep_watch, args=(home, scheduler is not None, stop)),
         Thread(target=_read_common_words, args=(stop,)),
     ]
     for thread in threads:
@@ -79,6 +84,16 @@ def _read_common_words(stop: Event) -> None:
                 holders(field, phrase)
 
 
+def _keep_watch(home: Home, has_schedule: bool, stop: Event) -> None:
+    """In a thread of its own, so that it also notices a schedule that hangs."""
+    lookout = Lookout(home)
+    # A schedule that has just started looks for itself, once it has begun with the overdue sites.
+    if not has_schedule:
+        lookout.look()
+    while not stop.wait(LOOK_EVERY):
+        lookout.look()
+
+
 def _work_in_background(home: Home, scheduler: Scheduler | None, stop: Event) -> None:
     """Run the schedule; or, where other machines may crawl, publish what they find."""
     follower = Follower(home)
@@ -87,9 +102,9 @@ def _work_in_background(home: Home, scheduler: Scheduler | None, stop: Event) ->
             if scheduler:
                 scheduler.run(stop)
             else:
+                renew_lost_connection()
                 follower.catch_up()
-        except (UserError, PeeweeException) as error:
-            click.echo(error, err=True)
-            database.close()
+        except WORK_ERRORS as error:
+            click.echo(explained(error), err=True)
             stop.wait(RETRY_AFTER)
         stop.wait(FOLLOW_EVERY)

@@ -16,8 +16,10 @@ from coursecrawl.publish.publisher import publish
 from coursecrawl.rules.finding import rules_in
 from coursecrawl.rules.loading import load_rule
 from coursecrawl.sites.accept_reject import accept_run, reject_run
+from coursecrawl.sites.checkup import STALLED, Checkup, check_up
 from coursecrawl.sites.registry import rule_source
-from coursecrawl.sites.status import SiteStatus, fill_rates, held_samples, site_statuses
+from coursecrawl.sites.status import SiteStatus, fill_rates, held_samples, resource_counts
+from coursecrawl.sites.trouble import Trouble
 from coursecrawl.store.crawl_models import Run
 from coursecrawl.store.models import Site
 from coursecrawl.times import moment
@@ -34,6 +36,9 @@ class SiteRow(NamedTuple):
     status: SiteStatus | None
     """None until its first crawl has begun."""
     state: str
+    is_running: bool
+    troubles: list[Trouble]
+    resources: int
     finds: list[int]
     """New resources on each of the last days."""
 
@@ -45,28 +50,32 @@ def _keep_crawls(setup: Any) -> None:
 
 @pages.get("/")
 def overview() -> Response:
-    return page("admin/sites.html", rows=list(_rows().values()), states=_state_names(), when=_when)
+    checkup = check_up(home())
+    helpers = {"states": _state_names(), "when": _when}
+    return page("admin/sites.html", rows=list(_rows(checkup).values()), troubles=checkup.troubles_of(None), **helpers)
 
 
 @pages.get("/sites/<name>")
 def site(name: str) -> Response:
-    row = _rows().get(name) or abort(404)
+    checkup = check_up(home())
+    row = _rows(checkup).get(name) or abort(404)
     stored = row.status and row.status.site
     runs = list(Run.select().where(Run.site == stored).order_by(Run.id.desc()).limit(RUNS_SHOWN)) if stored else []
     helpers = {"states": _state_names(), "when": _when, "fill_rates": fill_rates, "problem_lines": problem_lines}
-    return page("admin/site.html", row=row, runs=runs, held=held_samples(stored) if stored else [], **helpers)
+    held = held_samples(stored) if stored else []
+    return page("admin/site.html", row=row, runs=runs, held=held, troubles=checkup.troubles_of(None), **helpers)
 
 
 @pages.post("/sites/<name>/crawl")
 def crawl(name: str) -> Response:
-    row = _rows().get(name) or abort(404)
+    row = _rows(check_up(home())).get(name) or abort(404)
     source = (row.status and rule_source(row.status.site, home())) or name
     try:
         load_rule(source, home())
     except UserError as error:
         flash(str(error), "mistake")
     else:
-        if row.state != "running":
+        if not row.is_running:
             options = ["--full"] if "full" in request.form else []
             process = start_command(home(), "crawl", *options, "--", source, stderr=subprocess.PIPE)
             current_app.extensions["crawls"][name] = waiter = _Waiter(process)
@@ -105,8 +114,8 @@ class _Waiter(Thread):
         self.words = self.process.communicate()[1][-2000:].decode("utf-8", "replace")
 
 
-def _rows() -> dict[str, SiteRow]:
-    statuses = {status.site.name: status for status in site_statuses(home())}
+def _rows(checkup: Checkup) -> dict[str, SiteRow]:
+    statuses, resources = checkup.sites, resource_counts()
     now = int(time.time())
     finds: Counter[tuple[int, int]] = Counter()
     for site_id, started, counts in (
@@ -116,10 +125,17 @@ def _rows() -> dict[str, SiteRow]:
     rows = {}
     for name in sorted({*statuses, *rules_in(home().site_rules)}):
         status = statuses.get(name)
-        is_running = _is_starting(name, status) or (status and status.is_running)
-        state = "running" if is_running else status.state if status else "new"
+        is_running = _is_starting(name, status) or bool(status and status.is_running)
+        state = checkup.state(name)
+        site_id = status.site.id if status else 0
         rows[name] = SiteRow(
-            name, status, state, [finds[status.site.id if status else 0, ago] for ago in reversed(range(CHART_DAYS))]
+            name,
+            status,
+            "running" if is_running and state != STALLED else state,
+            is_running,
+            checkup.troubles_of(name),
+            resources.get(site_id, 0),
+            [finds[site_id, ago] for ago in reversed(range(CHART_DAYS))],
         )
     return rows
 
@@ -151,6 +167,7 @@ def _state_names() -> dict[str, str]:
         "healthy": _("Healthy"),
         "incomplete": _("Not finished"),
         "interrupted": _("Interrupted"),
+        STALLED: _("Stalled"),
         "failed": _("Failed"),
         "held": _("Held back"),
     }

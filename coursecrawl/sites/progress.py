@@ -1,0 +1,36 @@
+"""Signs of life: of the schedule, and of a crawl that has been running for long."""
+
+import time
+
+from coursecrawl.home import Home
+from coursecrawl.sites.notes import Notes, note_name
+from coursecrawl.store.crawl_models import Run
+
+SCHEDULE_SILENT_AFTER = 600
+CRAWL_STUCK_AFTER = 3600
+
+
+class SignsOfLife:
+    def __init__(self, home: Home) -> None:
+        self._notes = Notes(home, "alive")
+
+    def note_schedule_works(self) -> None:
+        self._notes.write("schedule", at=int(time.time()))
+
+    def note_schedule_ended(self) -> None:
+        self._notes.remove("schedule")
+
+    def is_schedule_working(self) -> bool:
+        note = self._notes.read("schedule")
+        # An empty note is being written just now.
+        return note is not None and abs(time.time() - note.get("at", time.time())) < SCHEDULE_SILENT_AFTER
+
+    def is_advancing(self, site: str, run: Run) -> bool:
+        """Whether a running crawl has counted anything since an earlier call, or that call was only recent."""
+        name, now = note_name("crawl", site), int(time.time())
+        done = sum(count for what, count in run.counts.items() if what != "waiting")
+        seen = self._notes.read(name) or {}
+        if seen.get("progress") != [run.id, done] or seen["at"] > now:
+            seen = {"progress": [run.id, done], "at": now if done else run.started}
+            self._notes.write(name, **seen)
+        return bool(now - seen["at"] < CRAWL_STUCK_AFTER)

@@ -1,0 +1,43 @@
+"""Something that stops the work, or a part of it, until a person acts."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from coursecrawl.sites.notes import note_name
+
+
+class TroubleKind(StrEnum):
+    STORAGE = "storage"
+    """The disk, the home folder and the database are one kind, because one fault often shows in all three."""
+    RESTORE = "restore"
+    CLOCK = "clock"
+    DICTIONARY = "dictionary"
+    SAVED_QUERIES = "saved_queries"
+    PUBLISHING = "publishing"
+    DIGESTS = "digests"
+    FAILED = "failed"
+    HELD = "held"
+    NO_RULE = "no_rule"
+    NO_START = "no_start"
+    DYING = "dying"
+    OVERDUE = "overdue"
+
+
+@dataclass(frozen=True)
+class Trouble:
+    kind: TroubleKind
+    title: str
+    message: str
+    """The cause and the remedy."""
+    site: str | None = None
+    """None for a trouble of the whole home."""
+    identity: str | None = None
+    """What the site is known by, whatever its rule is renamed to."""
+    stops_all: bool = False
+    """Whether no crawl can work meanwhile. Other troubles may then only follow from this one."""
+    is_quiet: bool = False
+    """Whether it is too early for an alert."""
+
+    @property
+    def key(self) -> str:
+        return note_name(self.kind, self.identity)
