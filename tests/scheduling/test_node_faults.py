@@ -18,9 +18,9 @@ def head(make_home):
     [
         (Answer("", 401), "it refuses the name or password"),
         (json.dumps({"status": "error", "message": "the disk is full"}), "the disk is full"),
-        ("<h1>It works!</h1>", "it does not answer as scrapyd does"),
-        ("[]", "it does not answer as scrapyd does"),
-        (json.dumps({"status": "ok"}), "it does not answer as scrapyd does"),
+        ("<h1>It works!</h1>", "it does not answer like scrapyd"),
+        ("[]", "it does not answer like scrapyd"),
+        (json.dumps({"status": "ok"}), "it does not answer like scrapyd"),
     ],
 )
 def test_a_fault_is_logged_once_and_without_the_password(head, server, caplog, answer, fault):
