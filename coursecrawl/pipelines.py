@@ -10,12 +10,12 @@ from scrapy.exceptions import DropItem, NotConfigured
 
 from coursecrawl.crawling.finish import fail_afterwards
 from coursecrawl.crawling.run import CrawlRun
-from coursecrawl.digests.sending import send_digests
 from coursecrawl.errors import UserError
 from coursecrawl.extract.cleaning import cleaned
-from coursecrawl.items import ResourceItem
+from coursecrawl.items import PUBLIC_KEYS, ResourceItem
 from coursecrawl.publish.export import stored_values
 from coursecrawl.publish.publisher import publish
+from coursecrawl.sites.reporting import send_and_report_digests
 from coursecrawl.spiders.generic import GenericSpider, run_judged
 from coursecrawl.spiders.item_values import show_filing, take_edits
 from coursecrawl.text import counted
@@ -33,30 +33,46 @@ class _SitePipeline:
             raise NotConfigured
         return cls(crawler.spider)
 
+    def _own(self, item: Any) -> ResourceItem | None:
+        """The spider's item, also where a user's pipeline has returned a plain copy of it."""
+        if isinstance(item, ResourceItem):
+            return item
+        original = (
+            self.spider.in_pipelines.get(item["url"])
+            if isinstance(item, dict) and item.keys() >= set(PUBLIC_KEYS)
+            else None
+        )
+        if original is not None:
+            original.update(item)
+        return original
+
 
 class CleanPipeline(_SitePipeline):
     def process_item(self, item: Any) -> Any:
-        if isinstance(item, ResourceItem):
-            take_edits(item, self.spider.normalizer)
-            adapter = ItemAdapter(item)
+        if own := self._own(item):
+            take_edits(own, self.spider.normalizer)
+            adapter = ItemAdapter(own)
             adapter["raw"] = cleaned(adapter["raw"])
-        return item
+        return own or item
 
 
 class NormalizePipeline(_SitePipeline):
     def process_item(self, item: Any) -> Any:
-        if isinstance(item, ResourceItem):
-            _normalize(item, self.spider)
-        return item
+        if own := self._own(item):
+            _normalize(own, self.spider)
+        return own or item
 
 
 class StorePipeline(_SitePipeline):
+    def open_spider(self) -> None:
+        self.spider.stores_items = True
+
     def process_item(self, item: Any) -> Any:
-        if isinstance(item, ResourceItem) and (run := self.spider.run) and item.find.page:
+        if (own := self._own(item)) and (run := self.spider.run) and own.find.page:
             # Again, if a user's pipeline has changed it.
-            _normalize(item, self.spider)
-            item.show(**stored_values(run.add(item.find), run.site.timezone))
-        return item
+            _normalize(own, self.spider)
+            own.show(**stored_values(run.add(own.find), run.site.timezone))
+        return own or item
 
 
 class FeedPipeline(_SitePipeline):
@@ -77,7 +93,7 @@ class FeedPipeline(_SitePipeline):
         notes = self.spider.closing_notes
         notes.append(f"{counted(report.feeds, 'feed')}, {counted(report.written, 'file')} written: {report.index}")
         notes += filter(None, (report.notice, *report.mistakes))
-        send_digests(run.home)
+        send_and_report_digests(run.home)
 
 
 def _normalize(item: ResourceItem, spider: GenericSpider) -> None:

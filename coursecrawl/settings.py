@@ -33,6 +33,7 @@ ITEM_PIPELINES = {
     "coursecrawl.pipelines.FeedPipeline": 400,
 }
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_MODE = "append"
 
 LOG_LEVELS = {
     "apprise": "ERROR",

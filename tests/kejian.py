@@ -118,6 +118,6 @@ def let_days_pass(days):
     seconds = days * DAY
     KnownPage.update(found_at=KnownPage.found_at - seconds, fetched_at=KnownPage.fetched_at - seconds).execute()
     Run.update(started=Run.started - seconds, finished=Run.finished - seconds).execute()
-    for page in KnownPage.select().where(KnownPage.walked.is_null(False)):
-        page.walked = page.walked | {"at": page.walked["at"] - seconds}
+    for page in KnownPage.select().where(KnownPage.trouble.is_null(False)):
+        page.trouble = page.trouble | {name: page.trouble[name] - seconds for name in ("since", "at")}
         page.save()

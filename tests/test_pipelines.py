@@ -64,7 +64,7 @@ def test_a_pipelines_mistake_is_named_and_its_page_is_read_again(project, body, 
 @pytest.mark.parametrize("left_out", ["Clean", "Normalize", "Store", "Feed", ""])
 def test_a_run_is_judged_whichever_pipelines_are_installed(project, home, left_out):
     project.write(f"ITEM_PIPELINES = {{k: v for k, v in ITEM_PIPELINES.items() if '{left_out}Pipeline' not in k}}")
-    project.crawl()
+    assert ("Nothing was stored" in project.crawl().err) == (left_out in ("Store", ""))
     assert last_run().outcome == "healthy" and len(stored()) == (0 if left_out in ("Store", "") else 12)
     assert (home.public / "index.html").exists() == (left_out not in ("Feed", ""))
     project.write("")
@@ -86,3 +86,11 @@ def test_a_pipeline_that_fails_to_close_does_not_keep_the_feeds_back(project, ho
 def test_a_settings_module_that_is_not_found_is_named(project, monkeypatch):
     monkeypatch.setenv("SCRAPY_SETTINGS_MODULE", "nowhere")
     assert "SCRAPY_SETTINGS_MODULE" in coursecrawl("crawl", code=1).err
+
+
+def test_a_pipeline_may_return_a_plain_copy_but_not_nothing(project):
+    project.write(pipeline("return None"))
+    assert "/soft/1.html was lost by a pipeline" in project.crawl().err
+    project.write(pipeline("return dict(item, grades=[5])"))
+    project.crawl()
+    assert resource_at("/1.html").grades == (5,)

@@ -11,12 +11,13 @@ import click
 from coursecrawl.cli.tables import echo_table
 from coursecrawl.crawling.report import counts_text, problem_lines
 from coursecrawl.errors import UserError
+from coursecrawl.extract.urls import as_shown
 from coursecrawl.home import Home
 from coursecrawl.rules.finding import rules_in
 from coursecrawl.sites.alerting import watch
 from coursecrawl.sites.checkup import STALLED, Checkup
 from coursecrawl.sites.clock import TOLERANCE
-from coursecrawl.sites.status import fill_rates, held_samples, resource_counts
+from coursecrawl.sites.status import failing_pages, fill_rates, held_samples, resource_counts
 from coursecrawl.sites.trouble import Trouble
 from coursecrawl.store.crawl_models import Run
 from coursecrawl.store.models import Site
@@ -26,6 +27,7 @@ from coursecrawl.text import counted, printable
 from coursecrawl.times import moment
 
 RUNS_SHOWN = 10
+PAGES_SHOWN = 100
 
 
 @click.command()
@@ -61,6 +63,7 @@ def status(site: str | None, as_json: bool) -> None:
             click.secho(printable(f"\n{trouble.title}: {trouble.message}"), fg="red", err=not names)
         if site and names and names[0] in checkup.sites:
             _show_runs(checkup.sites[names[0]].site)
+            _show_failing_pages(checkup.sites[names[0]].site)
             _show_held(checkup.sites[names[0]].site)
     if troubles:
         sys.exit(1)
@@ -138,6 +141,16 @@ def _show_runs(site: Site) -> None:
         rates = ", ".join(f"{name} {rate:.0%}" for name, rate in fill_rates(run).items())
         for line in filter(None, (printable(run.cause), rates and f"filled: {rates}", *problem_lines(run.problems))):
             click.echo(f"  {line}")
+
+
+def _show_failing_pages(site: Site) -> None:
+    pages = failing_pages(site)
+    if pages:
+        click.echo(f"\n{counted(len(pages), 'page')} gave no proper answer at the last try:")
+    for url, what, since in pages[:PAGES_SHOWN]:
+        click.echo(printable(f"  {as_shown(url)} {what} (first {_ago(since)})"))
+    if len(pages) > PAGES_SHOWN:
+        click.echo(f"  and {len(pages) - PAGES_SHOWN:,} more that began to fail earlier")
 
 
 def _show_held(site: Site) -> None:

@@ -11,7 +11,7 @@ class RunCounts:
         self.counts: Counter[str] = Counter()
         """For the operator."""
         self.evidence: Counter[str] = Counter()
-        """For the verdict; see crawling.health."""
+        """How many resource pages were `read`, how many had `titles`, and how many gave each field: `filled:NAME`."""
         self.unknown_values: set[tuple[str, str]] = set()
         self._problems: Counter[str] = Counter()
         self._examples: dict[str, list[str]] = {}

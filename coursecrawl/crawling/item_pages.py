@@ -1,97 +1,205 @@
-"""What a run does with a resource's page."""
+"""What a run does with a resource's page, from its fields to a find."""
 
-from collections import defaultdict
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 from scrapy.http import Response
 
+from coursecrawl.crawling.answers import Answers
 from coursecrawl.crawling.counts import RunCounts
+from coursecrawl.crawling.doubts import Doubts, Sighting
 from coursecrawl.crawling.frontier import Frontier
-from coursecrawl.crawling.pages import Page
+from coursecrawl.crawling.identity import Identities
+from coursecrawl.crawling.norms import Norms, stored_norms
+from coursecrawl.crawling.pages import YOUNG_FOR, Page, PageTrouble
+from coursecrawl.crawling.rekeying import with_current_links
 from coursecrawl.crawling.repeated_metadata import RepeatedMetadata
+from coursecrawl.errors import UserError
+from coursecrawl.extract.challenges import CAPTCHA, may_be_challenge
 from coursecrawl.extract.garbling import is_garbled
 from coursecrawl.extract.resource import ResourceExtractor, ResourceReading
 from coursecrawl.extract.scopes import Document
 from coursecrawl.fetch.client import SiteClient
-from coursecrawl.fetch.documents import document_of
-from coursecrawl.fetch.errors import NotFetched, status_text
+from coursecrawl.fetch.errors import Abandoned, Dropped, explain
 from coursecrawl.fetch.site_urls import Role
 from coursecrawl.items import Find, Raw
-from coursecrawl.store.models import Resource
-from coursecrawl.text import clean_line
+from coursecrawl.text import clean_line, shorten
 
-GONE = (404, 410)
+_OFTEN_LATE = ("downloads", "video")
 
 
+@dataclass
 class ItemPageReader:
-    def __init__(self, client: SiteClient, frontier: Frontier, tally: RunCounts) -> None:
-        self._client = client
-        self._frontier = frontier
-        self._tally = tally
-        self._extractor = ResourceExtractor(client.rule)
-        self._field_names = client.rule.field_names
-        self.site_wide = RepeatedMetadata(frontier.site, self._field_names)
-        stored = Resource.select(Resource.key, Resource.page_key).where(Resource.site == frontier.site)
-        self._holders: dict[int, int] = dict(stored.tuples().iterator())
-        """The page that each resource key belongs to."""
-        self._titles: dict[int, int] = {}
-        """For the pages that this run has read, a hash of the title."""
-        self.lacking: defaultdict[str, list[Page]] = defaultdict(list)
-        """For each of the rule's fields, the pages on which it found nothing."""
+    client: SiteClient
+    frontier: Frontier
+    counts: RunCounts
+    answers: Answers
+    may_have_moved: Callable[[], bool]
+    """Whether the run has yet to learn which pages have left the listings."""
+
+    def __post_init__(self) -> None:
+        rule = self.client.rule
+        self._extractor = ResourceExtractor(rule)
+        self.site_wide = RepeatedMetadata(self.frontier.site, rule.field_names)
+        self.identities = Identities(self.client, self.frontier, self.counts, self._extractor)
+        self._doubts = Doubts(self.frontier.pages.values())
+        self._unidentified: list[Sighting] = []
+        self.handed_out: dict[int, Page] = {}
+        """The pages whose finds the pipelines have neither stored nor refused yet."""
+        self._attachments = None
+        if rule.attachments:
+            from coursecrawl.crawling.attachments import AttachmentFetcher
+
+            self._attachments = AttachmentFetcher(self.client, rule.attachments, self.counts)
+
+    @cached_property
+    def norms(self) -> Norms:
+        return stored_norms(self.frontier.site, self.frontier.pages, self.client.rule.field_names)
+
+    @property
+    def has_undecided(self) -> bool:
+        return bool(self._doubts or self._unidentified)
+
+    def close(self) -> None:
+        if self._attachments:
+            self._attachments.close()
 
     async def read(self, page: Page, document: Document | None, responses: dict[Document, Response]) -> ResourceReading:
         row = page.detail("row")
         if document is None:
             # The row's link leads to a file.
             return ResourceReading({"downloads": [page.url]} | row if row else {}, [], [])
-        return await self._extractor.read(
-            document, partial(self._client.fetch_part, responses=responses), row, self.site_wide.values
+        fetch = partial(self.client.fetch_part, responses=responses)
+        return await self._extractor.read(document, fetch, row, self.site_wide.values)
+
+    def sight(self, page: Page, url: str, raw: Raw, came_from: Page | None = None) -> Sighting:
+        if self.client.addresses.has_moved:
+            raw = with_current_links(raw, self.client.addresses)
+        before = self.identities.stored(page) or (came_from and self.identities.stored(came_from))
+        return Sighting(page, came_from or page, url, raw, before or None)
+
+    async def take(self, sighting: Sighting, document: Document | None) -> list[Find]:
+        """The finds that are certain now: this one unless it is in doubt, and earlier ones that no longer are."""
+        page, title = sighting.page, sighting.raw.get("title")
+        self.counts.evidence.update(read=1, titles=bool(title))
+        if title and is_garbled(title, document.encoding if document else "utf-8"):
+            self.answers.has_trouble(page, PageTrouble.GARBLED, "has garbled text, and was not stored")
+        elif page.role is Role.ITEM and not title and document and may_be_challenge(document.source):
+            self.answers.has_trouble(page, PageTrouble.REFUSED, CAPTCHA)
+        elif page.role is Role.ROW and not title:
+            self.counts.counts["no_resource"] += 1
+            self.frontier.finish(page)
+        elif (
+            page.role is Role.ROW or (title and not document) or not self._doubts.keeps(sighting, document, self.norms)
+        ):
+            self._accept(sighting)
+        return await self.settle(at_end=False)
+
+    async def settle(self, at_end: bool) -> list[Find]:
+        """`at_end` says that nothing more is on its way, so waiting would teach nothing."""
+        for sighting, trouble in self._doubts.settle(self.norms, self.frontier.now, at_end):
+            if trouble:
+                self._refuse(sighting, trouble)
+            else:
+                self._accept(sighting)
+        # A new page may be an old resource at a new address, which the old page's redirect would show.
+        waits = not at_end and self.identities.has_earlier_resources and self.may_have_moved()
+        ready = [each for each in self._unidentified if not waits or each.before]
+        self._unidentified = [each for each in self._unidentified if waits and not each.before]
+        ready.sort(key=lambda sighting: sighting.before is None)
+        return [find for sighting in ready if (find := await self._find(sighting))]
+
+    def _accept(self, sighting: Sighting) -> None:
+        self.counts.evidence.update(f"filled:{name}" for name in sighting.raw)
+        if sighting.page.role is Role.ITEM:
+            self.site_wide.count(sighting.raw)
+        if self.norms.is_learning:
+            self.norms.add(sighting.page, sighting.raw)
+        self._unidentified.append(sighting)
+
+    def _refuse(self, sighting: Sighting, trouble: PageTrouble) -> None:
+        page, before, title = sighting.page, sighting.before, sighting.own.get("title")
+        said = f": {shorten(clean_line(title), 40)}" if title and trouble is PageTrouble.NOTICE else ""
+        what = (
+            "has no title that the rule finds"
+            if trouble is PageTrouble.UNTITLED
+            else f"is not a resource, but a notice{said}"
         )
+        if before and title and trouble is PageTrouble.STRANGE and self.norms.are_alike(before["title"], title):
+            # The page is there, but the rule finds none of its fields.
+            trouble, what = PageTrouble.FIELDLESS, "has lost its fields"
+            page.note(lost=[name for name in self.norms.fields if name in before and name not in sighting.raw])
+        self.answers.has_trouble(page, trouble, what, sighting.mark)
 
-    def is_resource(self, page: Page, raw: Raw, encoding: str, counts: bool) -> bool:
-        """`counts` says whether the page is evidence of the site's health."""
-        title, evidence = raw.get("title"), self._tally.evidence
-        garbled = bool(title and is_garbled(title, encoding))
-        if counts:
-            evidence.update(read=1, texts=bool(title), garbled=garbled)
-            evidence.update(f"filled:{name}" for name in raw if title)
-        if garbled:
-            raise NotFetched("has garbled text, and was not stored")
-        for name in self._field_names if title else ["title"]:
-            if name not in raw:
-                self.lacking[name].append(page)
-        if title and page.role is Role.ITEM:
-            self.site_wide.count(raw)
-        return bool(title)
-
-    async def identify(self, page: Page, url: str, raw: Raw, came_from: Page) -> Find | None:
-        """The item with its key; None if it is another page's resource under a second address."""
-        key = self._client.addresses.resource_key(page.url, page.detail("guid"))
-        title = self._titles[page.key] = _title_hash(raw)
-        if came_from is not page and key not in self._holders:
-            self._move(came_from, key)
-        holder = self._frontier.pages.get(self._holders.setdefault(key, page.key))
-        if holder is not None and holder is not page and Role.ROW in (holder.role, page.role):
-            # The rule has gained or lost its detail pages.
-            if holder.detail("owner") and not holder.queued:
-                self._frontier.forget([holder])
-        elif holder is not None and holder is not page and holder is not came_from:
-            holders_title = self._titles.get(holder.key) or await self._title_now(holder)
-            if holders_title == title:
-                self._tally.counts["duplicates"] += 1
+    async def _find(self, sighting: Sighting) -> Find | None:
+        page = sighting.page
+        try:
+            key = None if sighting.is_echo else await self.identities.key_for(sighting, self.norms)
+            if key is None:
+                self.counts.counts["duplicates"] += 1
+                self.frontier.finish(page)
                 return None
-            if holders_title is not None:
-                self._tally.problem(
-                    "has the id of another page, so it is identified by its address", f"{url} ({holder.url})"
-                )
-                key = page.key
-        self._holders[key] = page.key
-        return Find(url, raw, page.key, key, dict(self.listing_set(page.key) or {}))
+            find = Find(sighting.url, sighting.raw, page.key, key, dict(self.listing_set(page.key) or {}))
+            if self._attachments:
+                await self._attachments.attach(find)
+        except (Dropped, Abandoned):
+            return None
+        except UserError:
+            raise
+        except Exception as error:
+            self.answers.has_trouble(page, PageTrouble.REFUSED, explain(error))
+            return None
+        self.answers.live.add(page.key)
+        self.handed_out[page.key] = page
+        return find
+
+    def stored(self, find: Find, before: Raw | None, is_withdrawn: bool) -> None:
+        """Note what the find, as the pipelines left it, says about its page and the site."""
+        page, norms, now = self.frontier.pages[find.page], self.norms, self.frontier.now
+        is_same = before is not None and not norms.is_something_else(before, find.raw)
+        is_other = before is not None and not is_same and not page.detail("excused")
+        had = before if before and is_same else {}
+        if self.answers.is_known(page):
+            self.answers.kept.update(name for name in had if name in find.raw)
+        # An edited rule may rightly find a rare field on fewer pages.
+        watched = norms.usual_fields if page.detail("old_rule") else norms.fields
+        lost = [name for name in watched if name in had and name not in find.raw]
+        is_young = (not page.backfill or page.key in self.frontier.on_top) and now - page.found_at < YOUNG_FOR
+        lacks = [name for name in norms.usual_fields if name not in find.raw and not page.backfill]
+        awaits = is_young and any(
+            name not in find.raw for name in (*norms.usual_fields, *set(_OFTEN_LATE) & set(norms.fields))
+        )
+        page.note(
+            replaced=(is_other and not is_withdrawn) or None,
+            reused=(is_other and is_withdrawn) or None,
+            lost=lost or None,
+            lost_before=page.detail("lost_before") if lost else None,
+            lacks=(lacks if not before or page.detail("lacks") else None) or None,
+            awaits=(awaits and page.role is Role.ITEM) or None,
+            accepted=None,
+        )
+        published_at = find.normalized and find.normalized.published_at
+        if page.detail("stray") and published_at and now - published_at > YOUNG_FOR:
+            page.backfill = True
+        self.done(page, is_same=not is_other)
+        if not find.is_complete:
+            self.frontier.reopen(page)
+
+    def unchanged(self, page: Page) -> None:
+        if self.frontier.now - page.found_at >= YOUNG_FOR:
+            page.note(awaits=None)
+        self.answers.is_alive(page)
+
+    def done(self, page: Page, is_same: bool = True) -> None:
+        self.handed_out.pop(page.key, None)
+        self.answers.is_alive(page, is_same)
+        page.productive = True
+        self.frontier.finish(page)
 
     def listing_set(self, page_key: int) -> Mapping[str, str] | None:
         """The `set` values that the listings which show a page agree on; None for a page that is not known."""
-        page, starts = self._frontier.pages.get(page_key), self._frontier.starts
+        page, starts = self.frontier.pages.get(page_key), self.frontier.starts
         if page is None:
             return None
         agreed: dict[str, str | None] = {}
@@ -99,28 +207,3 @@ class ItemPageReader:
             for name, value in starts[start].set.items() if start in starts else ():
                 agreed[name] = value if agreed.get(name, value) == value else None
         return {name: value for name, value in agreed.items() if value is not None}
-
-    def _move(self, former: Page, key: int) -> None:
-        """A resource whose page now redirects to a new address goes there, with its id."""
-        former_key = self._client.addresses.resource_key(former.url, former.detail("guid"))
-        if self._holders.get(former_key) == former.key:
-            del self._holders[former_key]
-            Resource.update(key=key).where(Resource.site == self._frontier.site, Resource.key == former_key).execute()
-
-    async def _title_now(self, holder: Page) -> int | None:
-        """Ask the page that holds a key whether it still does: it may have moved to the address that claims it."""
-        response = await self._client.fetch_page(holder.url)
-        if response.status in GONE or "redirect_urls" in response.meta:
-            return None
-        if response.status != 200:
-            raise NotFetched(f"has the id of {holder.url}, which {status_text(response.status)}")
-        document = document_of(response, self._client.rule)
-        raw = self._extractor.read_page(document, holder.detail("row"), self.site_wide.values) if document else {}
-        if "title" not in raw:
-            return None
-        self._titles[holder.key] = _title_hash(raw)
-        return self._titles[holder.key]
-
-
-def _title_hash(raw: Raw) -> int:
-    return hash(clean_line(raw["title"]))

@@ -20,6 +20,8 @@ _IF_ANY = {
     "no_resource": "without a title",
     "dropped": "dropped by a pipeline",
     "duplicates": "duplicate",
+    "notices": "notices in place of pages",
+    "unmatched": "listings with unknown links",
     "missing": "not found",
     "forbidden": "forbidden",
     "failed": "failed",

@@ -1,40 +1,44 @@
 """One crawl of one site: its lock, its record, and the saving of its progress."""
 
 import time
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from peewee import PeeweeException
 
 from coursecrawl.crawling import health
+from coursecrawl.crawling.answers import Answers
 from coursecrawl.crawling.counts import RunCounts
+from coursecrawl.crawling.evidence import gather_evidence, nothing_matches, unreachable
 from coursecrawl.crawling.frontier import Frontier
+from coursecrawl.crawling.item_pages import ItemPageReader
 from coursecrawl.crawling.listings.best_first import BestFirst
-from coursecrawl.crawling.pages import Page
-from coursecrawl.crawling.rekeying import rekey
+from coursecrawl.crawling.listings.news import Admission
+from coursecrawl.crawling.listings.reader import ListingReader
+from coursecrawl.crawling.pages import Page, PageTrouble
+from coursecrawl.crawling.planning import last_check, plan_run, spot_checks
+from coursecrawl.crawling.rekeying import register_site
 from coursecrawl.crawling.responses import LinksOf, ResponseReader
+from coursecrawl.crawling.rule_history import RuleHistory
+from coursecrawl.crawling.traps import Traps
 from coursecrawl.errors import UserError
-from coursecrawl.extract.urls import host_of
 from coursecrawl.fetch.client import SiteClient
-from coursecrawl.fetch.site_urls import Role
 from coursecrawl.home import Home
 from coursecrawl.items import Find
 from coursecrawl.rules.loading import RuleFile
 from coursecrawl.sites.clock import correct_clock
 from coursecrawl.sites.normalizer import SiteNormalizer
-from coursecrawl.sites.registry import SiteBusy, find_or_adopt, site_lock
+from coursecrawl.sites.registry import SiteBusy, site_lock
 from coursecrawl.sites.reporting import WORK_ERRORS, explained, report_refusal
 from coursecrawl.sites.status import last_run
 from coursecrawl.store.connection import writing
 from coursecrawl.store.crawl_models import Outcome, Run
-from coursecrawl.store.models import Site, Withheld
+from coursecrawl.store.models import Withheld
 from coursecrawl.store.opening import open_database
-from coursecrawl.store.resources import Identity, Stored, identify, store_finds
-from coursecrawl.store.verdicts import awaits_verdict
+from coursecrawl.store.resources import Identity, identify, store_finds
+from coursecrawl.store.verdicts import unreleased_pages
 
 ITEMS_PER_WRITE = 250
-SPOT_CHECKS = 5
 
 
 class CrawlRun:
@@ -48,100 +52,75 @@ class CrawlRun:
         full: bool,
     ) -> None:
         self.home = home
-        self.rule_file = rule_file
         self.client = client
         self.normalizer = normalizer
-        self.tally = RunCounts()
+        self.counts = RunCounts()
         self.fatal: str | None = None
         """What made the run stop at once."""
         self.can_write = True
         self.is_exhausted = False
         """Whether nothing is left to fetch."""
         self._finds: list[Find] = []
-        self._rechecks_queued = self._spot_checks_queued = False
+        self._has_queued_rechecks = self._has_made_last_check = False
+        self._spot_checks = 0
         open_database(home)
         with ExitStack() as stack:
             stack.enter_context(site_lock(home, rule_file.site))
             try:
                 with writing():
-                    self._begin(links_of, full)
+                    self._begin(rule_file, links_of, full)
             except PeeweeException as error:
                 raise UserError(_cannot_write(error)) from None
             self.release_lock = stack.pop_all().close
 
-    def _begin(self, links_of: LinksOf, full: bool) -> None:
-        now, rule = int(time.time()), self.rule_file.rule
+    def _begin(self, rule_file: RuleFile, links_of: LinksOf, full: bool) -> None:
+        now, client, rule = int(time.time()), self.client, rule_file.rule
         correct_clock(now)
-        self.site = site = self._register_site()
-        if now < site.not_before and not self.client.is_copy:
+        site, edit = register_site(rule_file, client.addresses, self.normalizer, self.home)
+        if now < site.not_before and not client.is_copy:
             raise SiteBusy(f"{site.name} asked us to wait (Retry-After). Try again in {site.not_before - now:,} s.")
-        self.normalizer.load_statistics(site)
         last = last_run(site)
-        Run.update(outcome=Outcome.INTERRUPTED).where(Run.site == site, Run.outcome == Outcome.RUNNING).execute()
-        if last and awaits_verdict(site):
-            # This run's verdict also covers what the last one left unjudged.
-            self.tally.evidence.update({key: n for key, n in last.evidence.items() if key not in health.OF_ONE_RUN})
         self._since_last_run = now - last.started if last else 0
-        self.record = Run.create(site=site, started=now, mirrored=self.client.is_copy)
-        self.baseline = health.Baseline.load(site.baseline)
-        self.frontier = Frontier(site, self.record, self.client.addresses, rule.crawl.max_depth)
-        self.productive_listings = sum(p.role is Role.FOLLOW and p.productive for p in self.frontier.pages.values())
-        full = full or site.rule_digest != rule.digest()
-        site.rule_digest = rule.digest()
-        after_failure = last is not None and last.outcome != Outcome.HEALTHY
-        self.visits = ResponseReader(self.client, self.frontier, self.tally, links_of, full, after_failure)
+        Run.update(outcome=Outcome.INTERRUPTED).where(Run.site == site, Run.outcome == Outcome.RUNNING).execute()
+        self.site, self.record = site, Run.create(site=site, started=now, mirrored=client.is_copy)
+        self.frontier = frontier = Frontier(site, self.record, client.addresses, rule.crawl.max_depth)
+        self.answers = answers = Answers(frontier, self.counts, unreleased_pages(site))
+        history = RuleHistory(site, rule, client.addresses, frontier.pages.values())
+        admission, traps = Admission(frontier, history, any(edit)), Traps(client.addresses)
+        full = full or edit.needs_rereading
+        listings = ListingReader(client, frontier, answers, admission, traps, full)
         if rule.crawl.order == "best" and self.normalizer.scorer:
-            self.visits.listings.guide = BestFirst(self.normalizer.scorer)
-        self.client.before_page = self.visits.before_request
-        for page in self.frontier.pages.values() if full else ():
-            self.frontier.reopen(page)
-        self.visits.listings.rows.plan_rereading()
-        self.visits.listings.turner.plan_rereading(full, self._since_last_run)
-        self.frontier.seed()
+            listings.guide = BestFirst(self.normalizer.scorer)
+        self.items = ItemPageReader(client, frontier, self.counts, answers, listings.walks.is_under_way)
+        self.reader = ResponseReader(client, frontier, self.counts, answers, traps, listings, self.items, links_of)
+        client.before_request = self.reader.before_request
+        plan_run(frontier, admission, history, edit, full)
+        listings.rows.plan_rereading()
+        listings.turner.plan_rereading(full, self._since_last_run)
+        frontier.seed()
         self._save_progress()
 
-    def _register_site(self) -> Site:
-        addresses, digest = self.client.addresses, self.rule_file.rule.address_digest()
-        site = find_or_adopt(self.rule_file, addresses.starts, self.home)
-        former_starts, site.start_keys = site.start_keys, list(addresses.starts)
-        if site.url and site.address_digest != digest:
-            # A rule whose start URLs have all left a host describes a site that has moved. Feeds come and go.
-            if not self.rule_file.rule.feeds and not set(former_starts) & set(addresses.starts):
-                addresses.add_former_hosts([host_of(site.url)])
-            rekey(site, addresses)
-        self.normalizer.describe(site)
-        site.url, site.address_digest = addresses.home_url, digest
-        site.save()
-        return site
-
-    def add(self, item: Find) -> Identity:
-        assert item.normalized is not None
-        page = self.frontier.pages[item.page]
-        identity = identify(self.site, item, self.frontier.now)
-        item.uid, item.is_news = identity.uid, not page.backfill
-        self._finds.append(item)
-        self.tally.unknown_values.update((name, v) for name, values in item.normalized.unknown.items() for v in values)
-        page.productive = True
-        if item.is_complete:
-            self.frontier.finish(page)
-        else:
-            self.frontier.fail(page)
+    def add(self, find: Find) -> Identity:
+        assert find.normalized is not None
+        identity = identify(self.site, find, self.frontier.now)
+        self.items.stored(find, identity.raw, is_withdrawn=bool(identity.withheld & Withheld.WITHDRAWN))
+        find.uid, find.is_news = identity.uid, not self.frontier.pages[find.page].backfill
+        self._finds.append(find)
+        self.counts.unknown_values.update((name, v) for name, values in find.normalized.unknown.items() for v in values)
         # Attachments are slow to fetch again, and their text is large.
-        if len(self._finds) >= ITEMS_PER_WRITE or item.attachments:
+        if len(self._finds) >= ITEMS_PER_WRITE or find.attachments:
             self.save()
         return identity
 
-    def drop(self, item: Find) -> None:
+    def drop(self, find: Find) -> None:
         """A pipeline does not want it, so its page is done."""
-        if item.uid is None and (page := self.frontier.pages.get(item.page)):
-            self.tally.counts["dropped"] += 1
-            page.productive = True
-            self.frontier.finish(page)
+        if find.uid is None and (page := self.frontier.pages.get(find.page)):
+            self.counts.counts["dropped"] += 1
+            self.items.done(page)
 
-    def fail(self, item: Find, cause: str) -> None:
-        self.tally.counts["failed"] += 1
-        self.tally.problem(f"could not be stored ({cause})", item.url)
-        self.frontier.fail(self.frontier.pages[item.page])
+    def fail(self, find: Find, cause: str) -> None:
+        if page := self.items.handed_out.pop(find.page, None):
+            self.answers.has_trouble(page, PageTrouble.REFUSED, f"could not be stored ({cause})")
 
     def save(self) -> None:
         """Write the resources, and the pages that they came from, in one transaction."""
@@ -150,7 +129,7 @@ class CrawlRun:
         finds, self._finds = self._finds, []
         try:
             with writing():
-                self._count(store_finds(self.site, finds, self.frontier.now))
+                self.counts.counts.update(store_finds(self.site, finds, self.frontier.now))
                 self._save_progress()
         except PeeweeException as error:
             self.stop_writing(error)
@@ -164,53 +143,46 @@ class CrawlRun:
         self.frontier.save()
         self.site.not_before = 0 if self.client.is_copy else self.client.not_before
         self.site.save(only=self.site.dirty_fields)
-        self.record.counts, self.record.evidence = +self.tally.counts, +self.tally.evidence
-        self.record.problems = self.tally.problems()
+        self.record.counts, self.record.evidence = +self.counts.counts, +self.counts.evidence
+        self.record.problems = self.counts.problems()
         self.record.save()
-
-    def _count(self, stored: Stored) -> None:
-        counts, evidence = self.tally.counts, self.tally.evidence
-        counts.update(new=len(stored.new), changed=stored.changed, unchanged=len(stored.known) - stored.changed)
-        readings = [item.normalized for item in stored.new if item.normalized]
-        evidence.update(finds=len(readings), filed=sum(bool(r.grades or r.stage or r.subjects) for r in readings))
-        for before, item in stored.known:
-            if not before.withheld & (Withheld.UNJUDGED | Withheld.HELD | Withheld.REJECTED):
-                evidence.update(rechecked=1, replaced=health.is_something_else(before.raw, item.raw))
 
     def queue_more(self) -> bool:
         """When the queue has run dry: queue the rechecks that are due, then any spot checks. Say if there were any."""
+        self.reader.redirects.settle()
         self.save()
-        pages: list[Page] = []
-        if not self._rechecks_queued:
-            self._rechecks_queued = True
-            pages = self.frontier.due(self._since_last_run)
-        if not pages and not self._spot_checks_queued and self.needs_spot_checks():
-            self._spot_checks_queued = True
-            pages = self._spot_check_candidates()[:SPOT_CHECKS]
-            for page in pages:
-                self.frontier.reopen(page)
+        if self.fatal or self.reader.budget.is_spent:
+            return False
+        pages = [] if self._has_queued_rechecks else self.frontier.due(self._since_last_run)
+        self._has_queued_rechecks = True
+        if not pages and not self.client.dead_hosts and not self.client.is_copy:
+            pages = self._choose_checks()
         for page in pages:
             self.frontier.queue(page)
         self.is_exhausted = not pages
         return bool(pages)
 
-    def needs_spot_checks(self) -> bool:
-        evidence = self.evidence()
-        signs = evidence["replaced"] + evidence["lost"] > 0 and evidence["finds"] > 0
-        suspicious = signs or health.finds_look_abnormal(evidence, self.baseline)
-        return bool(self.site.walked and suspicious and evidence["rechecked"] + evidence["confirmed"] < SPOT_CHECKS)
+    def _choose_checks(self) -> list[Page]:
+        evidence, pages = self.evidence(), []
+        if (wanted := health.spot_checks_wanted(evidence) - self._spot_checks) > 0:
+            fields = [each.name for each in evidence.fields if each.lost]
+            pages = spot_checks(self.frontier, self.answers, self.items.norms, fields, wanted)
+            self._spot_checks += len(pages)
+        if not pages and evidence.unproven and not self._has_made_last_check:
+            pages, self._has_made_last_check = last_check(self.frontier, self.answers), True
+        for page in pages:
+            page.queued = page.requested = False
+            self.frontier.reopen(page)
+        return pages
 
     def evidence(self) -> health.RunEvidence:
-        listings = self.visits.listings
-        return self.tally.evidence + Counter(
-            strange_listings=listings.walks.strangers, rechecked=listings.rows.unchanged
-        )
-
-    def _spot_check_candidates(self) -> list[Page]:
-        known = (page for page in self.frontier.pages.values() if page.role is Role.ITEM and page.productive)
-        return sorted(
-            (p for p in known if self.frontier.may_queue(p) and not p.misses), key=lambda p: (p.fetched_at or 0, p.key)
-        )
+        rule, frontier, answers = self.client.rule, self.frontier, self.answers
+        evidence = gather_evidence(rule, frontier, answers, self.counts, self.items.norms)
+        evidence.fatal, evidence.is_exhausted = self.fatal, self.is_exhausted
+        evidence.unreachable = unreachable(rule, frontier.starts, answers, self.client.dead_hosts)
+        evidence.strange_listings, evidence.endless = self.reader.listings.walks.strangers, self.reader.traps.message()
+        evidence.nothing_matches = nothing_matches(rule, frontier, answers) if self.is_exhausted else None
+        return evidence
 
 
 @contextmanager

@@ -42,8 +42,8 @@ class SiteClient:
         """Why each host was given up."""
         self.not_before = 0
         """The end of a Retry-After that is too long to wait for."""
-        self.before_page: Callable[[Request], None] = lambda request: None
-        """Called for each request that has a `page` in its meta, and for each redirect of one."""
+        self.before_request: Callable[[Request], None] = lambda request: None
+        """Called for each request but those for robots.txt, and for each redirect and retry of one."""
         configure(crawler.settings, rule, self.is_local_mirror)
         # Pages of a mirror have the site's own addresses, so they need a cache of their own.
         is_cached = configure_cache(crawler.settings, cache / ("mirror" if mirror else "site"))

@@ -26,6 +26,8 @@ _DOWNLOADER_MIDDLEWARES = {
 }
 # The stock components that stay. The others would repeat the work of ours, or of the frontier.
 _STOCK_DOWNLOADER_MIDDLEWARES = (
+    "DefaultHeadersMiddleware",
+    "UserAgentMiddleware",
     "HttpCompressionMiddleware",
     "HttpProxyMiddleware",
     "DownloaderStats",
@@ -42,7 +44,7 @@ _REFUSED = {
     ("DOWNLOAD_DELAY_JITTER", "RANDOMIZE_DOWNLOAD_DELAY", "DOWNLOAD_SLOTS"): "Set crawl.delay in the rule.",
     ("RETRY_EXCEPTIONS", "RETRY_PRIORITY_ADJUST"): "Use RETRY_TIMES, or set crawl.timeout in the rule.",
     ("HTTPAUTH_",): "Set login.headers in the rule.",
-    ("REFERRER_",): "To send a Referer with every request, set login.headers in the rule.",
+    ("REFERER_", "REFERRER_"): "To send a Referer with every request, set login.headers in the rule.",
     ("HTTPERROR_",): "Error pages are never read. To leave addresses out, set links.deny in the rule.",
     ("JSONVALIDATION_",): "To read JSON, set rows in the rule.",
     ("METAREFRESH_",): "To follow a page's link, set links.follow in the rule.",
@@ -50,6 +52,14 @@ _REFUSED = {
     ("STICKY_META_KEYS",): "To give values to a listing's resources, add `set` to its start URL in the rule.",
 }
 """By the start of their names, the settings of the components that are left out."""
+_ON_BY_DEFAULT = ("DOWNLOAD_DELAY_JITTER", "RANDOMIZE_DOWNLOAD_DELAY", "REFERER_ENABLED")
+_SWITCHES = {
+    "RetryMiddleware": "RETRY_ENABLED",
+    "RedirectMiddleware": "REDIRECT_ENABLED",
+    "RobotsTxtMiddleware": "ROBOTSTXT_OBEY",
+    "CookiesMiddleware": "COOKIES_ENABLED",
+}
+"""For the stock middlewares that ours replace, the setting that switches both off."""
 
 
 def configure(settings: BaseSettings, rule: SiteRule, is_local_mirror: bool) -> None:
@@ -84,7 +94,7 @@ def _differs(settings: BaseSettings, name: str) -> bool:
     """Whether it asks for something: a feature that is switched off is what a site's crawl has anyway."""
     value = str(settings.getdict(name) if isinstance(settings[name], BaseSettings) else settings[name])
     return value not in ("", "0", "0.0", "False", "false", "None", "{}", "[]") and (
-        "JITTER" in name or "RANDOMIZE" in name or value != str(getattr(default_settings, name, None))
+        name in _ON_BY_DEFAULT or value != str(getattr(default_settings, name, None))
     )
 
 
@@ -98,6 +108,9 @@ def _install_components(settings: BaseSettings) -> None:
     settings["DOWNLOAD_HANDLERS_BASE"].clear()
     if not settings.getbool("REMOTE_CONTROL_ENABLED"):
         settings["EXTENSIONS_BASE"].pop(_REMOTE_CONTROL, None)
+    for path, position in settings.getdict("DOWNLOADER_MIDDLEWARES").items():
+        if position is None and str(path).startswith("scrapy.") and (switch := _SWITCHES.get(path.rpartition(".")[2])):
+            settings.set(switch, False, "spider")
     _set_defaults(settings["DOWNLOADER_MIDDLEWARES"], _DOWNLOADER_MIDDLEWARES)
     _set_defaults(settings["DOWNLOAD_HANDLERS"], dict.fromkeys(("http", "https"), _DOWNLOAD_HANDLER))
     _set_defaults(settings["FEED_EXPORTERS"], {"csv": "coursecrawl.spiders.csv_exporter.TextCsvExporter"})

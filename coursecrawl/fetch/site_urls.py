@@ -1,7 +1,7 @@
 """What a URL is to a site: whether it is the site's own, which role it has, and what identifies it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from w3lib.url import canonicalize_url
 from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import as_shown, host_of, origin_of, resolve
 from coursecrawl.rules.model import SiteRule
+from coursecrawl.rules.patterns import Pattern
 from coursecrawl.rules.sources import Start, fill_url
 from coursecrawl.text import key_of
 
@@ -52,6 +53,10 @@ def bare_host(host: str) -> str:
     return host.removeprefix("www.")
 
 
+def _bare_origin(url: str) -> str:
+    return origin_of(url).replace("://www.", "://", 1)
+
+
 class SiteUrls:
     def __init__(self, rule: SiteRule) -> None:
         self._legacy_encoding = "big5hkscs" if rule.language == "zh-Hant" else "gb18030"
@@ -61,9 +66,11 @@ class SiteUrls:
         start_urls = [url for url, *_ in starts]
         self.home_url = start_urls[0]
         self._origin = origin_of(self.home_url)
+        self._start_origins = set(map(_bare_origin, start_urls))
         self._hosts = {bare_host(host) for host in (*map(host_of, start_urls), *rule.hosts)}
         self._domains = tuple(host[1:] for host in rule.hosts if host.startswith("*."))
-        self._former_hosts = {bare_host(host) for host in rule.former_hosts} - self._hosts
+        self._former_origins: set[str] = set()
+        self.add_former_origins(f"https://{host}" for host in rule.former_hosts if bare_host(host) not in self._hosts)
         self.starts: dict[int, StartPage] = {}
         for url, post, entry, values in starts:
             # Whatever the patterns say of it, a start URL is visited on every crawl.
@@ -74,8 +81,23 @@ class SiteUrls:
         if rule.login and rule.login.url:
             self._hosts.add(bare_host(host_of(resolve(rule.login.url, rule.login.url) or rule.login.url)))
 
-    def add_former_hosts(self, hosts: Iterable[str]) -> None:
-        self._former_hosts |= {bare_host(host) for host in hosts if not self.owns(f"http://{host}/")}
+    def add_former_origins(self, origins: Iterable[str]) -> list[str]:
+        """Return those of them that the site has left: for another host, or for another scheme on the same one."""
+        left = []
+        for origin in dict.fromkeys(map(_bare_origin, origins)):
+            host = host_of(origin)
+            if not self.owns(f"{origin}/"):
+                self._former_origins |= {f"http://{host}", f"https://{host}"}
+            elif host == host_of(self._origin).removeprefix("www.") and origin not in self._start_origins:
+                self._former_origins.add(origin)
+            else:
+                continue
+            left.append(origin)
+        return left
+
+    @property
+    def has_moved(self) -> bool:
+        return bool(self._former_origins)
 
     def owns(self, url: str) -> bool:
         host = host_of(url)
@@ -83,13 +105,14 @@ class SiteUrls:
 
     def current(self, url: str) -> str:
         """The URL on today's host, if it is on a former one."""
-        if self._former_hosts and bare_host(host_of(url)) in self._former_hosts:
+        if self._former_origins and url.count("/") > 2 and _bare_origin(url) in self._former_origins:
             return f"{self._origin}/{url.split('/', 3)[3]}"
         return url
 
-    def role(self, url: str) -> Role | None:
+    def role(self, url: str, patterns: Sequence[tuple[Role, Pattern]] | None = None) -> Role | None:
+        """By the rule's patterns, unless others are given."""
         forms = self._forms(url)
-        for role, pattern in self._patterns:
+        for role, pattern in self._patterns if patterns is None else patterns:
             for form in forms:
                 if pattern.search(form):
                     return role

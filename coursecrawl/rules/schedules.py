@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
 
+from coursecrawl.times import moment
+
 _INTERVAL = re.compile(r"(?i)(\d{1,4}) *(m|min|minutes?|h|hours?|d|days?|w|weeks?)")
 _SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
 _NAMED = {"hourly": "1h", "daily": "1d", "weekly": "1w"}
@@ -22,7 +24,7 @@ def interval_seconds(text: str) -> int | None:
 
 def valid_schedule(text: str) -> str:
     try:
-        if interval_seconds(text) or (len(text.split()) == 5 and next(CronSim(text, datetime.now(ZoneInfo("UTC"))))):
+        if interval_seconds(text) or (len(text.split()) == 5 and next(CronSim(text, moment(0)))):
             return text
     except (CronSimError, StopIteration):
         pass

@@ -2,6 +2,7 @@
 
 import argparse
 
+from scrapy import Request, Spider
 from scrapy.commands import parse
 
 
@@ -9,7 +10,13 @@ class Command(parse.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
         assert self.settings is not None
-        self.settings.set("COURSECRAWL_RECORDS_REFUSALS", False, priority="command")
+        self.settings.set("COURSECRAWL_RECORDS_RUNS", False, priority="command")
+
+    def prepare_request(self, spider: Spider, request: Request, opts: argparse.Namespace) -> Request:
+        from coursecrawl.fetch.errors import explain
+
+        request.errback = lambda failure: spider.logger.error("%s %s.", request.url, explain(failure.value))  # type: ignore[arg-type]
+        return super().prepare_request(spider, request, opts)
 
     def start_parsing(self, url: str, opts: argparse.Namespace) -> None:
         from coursecrawl.fetch.process import run_crawlers

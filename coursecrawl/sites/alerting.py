@@ -40,6 +40,9 @@ def watch(home: Home, kinds: Collection[str] = (*TroubleKind, _UNWELL)) -> Check
         _take_over_alerted_sites(checkup, alerted)
         told = {key for key in alerted.names() if key.partition(".")[0] in kinds}
         news = [each for each in checkup.troubles if each.kind in kinds and each.key not in told and not each.is_quiet]
+        # A site that could not be crawled is overdue at the moment that it is put right.
+        unwell = {key.partition(".")[2] for key in told}
+        news = [each for each in news if each.kind != TroubleKind.OVERDUE or each.key.partition(".")[2] not in unwell]
         if checkup.is_stopped:
             # Nothing else can be judged until that is over.
             _tell_beginnings(home, [trouble for trouble in news if trouble.stops_all], alerted)

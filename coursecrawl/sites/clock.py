@@ -7,6 +7,7 @@ from peewee import Case, Field, fn
 from coursecrawl.errors import UserError
 from coursecrawl.store.crawl_models import Change, KnownPage, Run
 from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.places import Place
 from coursecrawl.times import moment
 
 TOLERANCE = 600
@@ -63,5 +64,5 @@ def pull_times_back(now: int) -> None:
     for column in (Resource.first_seen, Resource.changed, Resource.dated_at, Resource.news_at, Resource.recency):
         Resource.update({column: now, Resource.revision: Resource.revision + 1}).where(column > now).execute()
     columns: list[Field] = [Run.started, Run.finished, KnownPage.found_at, KnownPage.fetched_at, Change.seen_at]
-    for column in (*columns, Subscription.since, Subscription.sent_at):
+    for column in (*columns, Place.news_at, Subscription.since, Subscription.sent_at, Subscription.owed_since):
         column.model.update({column: now}).where(column > now).execute()

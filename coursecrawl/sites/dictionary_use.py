@@ -13,9 +13,15 @@ def use_of(normalizer: Normalizer) -> dict[str, Any]:
     return {"entries": _digest(normalizer), "used": sorted(map(_name, normalizer.used))}
 
 
+def was_decided_since(site: Site) -> bool:
+    """Whether review has changed the site's dictionaries since this row was read."""
+    stored = Site.select(Site.dictionary_use).where(Site.id == site.id).get().dictionary_use
+    return bool((stored or {}).get("entries") != (site.dictionary_use or {}).get("entries"))
+
+
 def add_use(site: Site, normalizer: Normalizer) -> None:
-    """Add what a crawl used. If a decision was made meanwhile, the two no longer agree, and review reads again."""
-    use, stored = use_of(normalizer), Site.select(Site.dictionary_use).where(Site.id == site.id).get().dictionary_use
+    """Add what a crawl used. If a dictionary was edited by hand, the two no longer agree, and review reads again."""
+    use, stored = use_of(normalizer), site.dictionary_use
     if stored is not None:
         agree = stored["entries"] == use["entries"]
         use = {"entries": use["entries"] if agree else "", "used": sorted({*use["used"], *stored["used"]})}

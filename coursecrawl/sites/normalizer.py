@@ -25,7 +25,7 @@ class SiteNormalizer(Normalizer):
         )
         self._threshold = rule.topic.threshold if rule.topic else None
         self.topic = rule.topic and load_lexicon(rule.topic.lexicon, home.topics)
-        self.scorer = self.topic and Scorer(self.topic, self._threshold, None)
+        self.scorer = Scorer(self.topic, self._threshold, None) if self.topic else None
 
     def normalize(self, raw: Raw, listing_set: Mapping[str, str], dated_at: int) -> Normalized:
         result = super().normalize(raw, listing_set, dated_at)

@@ -65,7 +65,7 @@ class SiteInspector:
         if verdict.outcome == Outcome.HELD:
             return Trouble(TroubleKind.HELD, f"{site.name} is held back", verdict.cause, is_quiet=verdict.mirrored)
         is_repeated = [run.outcome for run in status.live_verdicts[:2]] == [Outcome.FAILED] * 2
-        is_quiet = verdict.mirrored or (_may_pass(verdict) and not is_repeated)
+        is_quiet = verdict.mirrored or _is_rejected(verdict) or (_may_pass(verdict) and not is_repeated)
         return Trouble(TroubleKind.FAILED, f"{site.name} failed", verdict.cause, is_quiet=is_quiet)
 
     def _stall(self, status: SiteStatus) -> Trouble | None:
@@ -149,6 +149,10 @@ class SiteInspector:
         return keys
 
 
+def _is_rejected(run: Run) -> bool:
+    """Then the operator knows."""
+    return any(fault["code"] == "rejected" for fault in run.faults or ())
+
+
 def _may_pass(run: Run) -> bool:
-    faults = getattr(run, "faults", None) or []
-    return bool(faults) and all(fault["may_pass"] for fault in faults)
+    return bool(run.faults) and all(fault["may_pass"] for fault in run.faults)

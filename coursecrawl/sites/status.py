@@ -9,7 +9,7 @@ from peewee import fn
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
-from coursecrawl.store.crawl_models import Change, Outcome, Run
+from coursecrawl.store.crawl_models import Change, KnownPage, Outcome, Run
 from coursecrawl.store.locks import is_held_anywhere
 from coursecrawl.store.models import Resource, Site, Withheld
 from coursecrawl.text import one_line
@@ -110,6 +110,13 @@ def held_samples(site: Site) -> list[tuple[str | None, str, str]]:
         (change.resource.title, one_line(change.raw["title"]), change.url) for change in changes.limit(HELD_SAMPLES)
     ]
     return [*samples, *((None, find.title, find.url) for find in finds.limit(HELD_SAMPLES))]
+
+
+def failing_pages(site: Site) -> list[tuple[str, str, int]]:
+    """Each one's address, what is wrong with it, and since when. The latest come first."""
+    query = KnownPage.select(KnownPage.url, KnownPage.trouble).where(KnownPage.site == site, KnownPage.failures > 0)
+    pages = [(url, trouble["what"], trouble["since"]) for url, trouble in query.tuples() if trouble]
+    return sorted(pages, key=lambda page: (-page[2], page[0]))
 
 
 def site_lock_name(site: str) -> str:

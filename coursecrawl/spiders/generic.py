@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from importlib.resources import files
 from typing import Any, Self
+from weakref import WeakValueDictionary
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -19,7 +20,7 @@ from coursecrawl import __version__
 from coursecrawl.crawling.finish import finish_run
 from coursecrawl.crawling.frontier import Urgency
 from coursecrawl.crawling.listings.links import PageLink
-from coursecrawl.crawling.pages import Page
+from coursecrawl.crawling.pages import Page, PageTrouble
 from coursecrawl.crawling.preview import Previewer
 from coursecrawl.crawling.report import logger, progress, summary
 from coursecrawl.crawling.run import CrawlRun, recording_refusal
@@ -41,6 +42,8 @@ from coursecrawl.store.opening import open_database
 from coursecrawl.text import did_you_mean
 
 SAVE_EVERY = 1.0
+RECORDS_RUNS = "COURSECRAWL_RECORDS_RUNS"
+"""A setting that `scrapy parse` switches off."""
 ROLES = (Role.FOLLOW, Role.OLDER, Role.ITEM)
 """Of the spider's Rules, in their order."""
 
@@ -48,6 +51,7 @@ run_judged = object()
 """A signal, sent once the run has its verdict. Its argument is `run`."""
 
 _ARGUMENTS = ("site", "full", "mirror")
+_GIVEN_BY_THE_RULE = {"rules": "links", "start_urls": "start_urls", "allowed_domains": "hosts"}
 _SWITCH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "": False}
 # Far above what depth, retries and redirects add to a priority.
 _URGENT = 10**9
@@ -64,6 +68,8 @@ class GenericSpider(CrawlSpider):
     rule_file: RuleFile
     client: SiteClient
     normalizer: SiteNormalizer
+    stores_items = False
+    """Set by the StorePipeline."""
     run: CrawlRun | None = None
     """From `start` on. `scrapy parse` replaces that method, and so has no run."""
 
@@ -72,7 +78,7 @@ class GenericSpider(CrawlSpider):
         cls._check_arguments(kwargs)
         site, mirror = kwargs.get("site", cls.site), kwargs.get("mirror", cls.mirror)
         home = Home.named(crawler.settings.get)
-        is_live = not mirror and crawler.settings.getbool("COURSECRAWL_RECORDS_REFUSALS", True)
+        is_live = not mirror and crawler.settings.getbool(RECORDS_RUNS, True)
         with recording_refusal(home, site, is_live):
             home.create()
             if "_job" in kwargs and home.database_url:
@@ -90,12 +96,15 @@ class GenericSpider(CrawlSpider):
         crawler.signals.connect(spider._idle, signals.spider_idle)
         crawler.signals.connect(spider._item_failed, signals.item_error)
         crawler.signals.connect(spider._item_dropped, signals.item_dropped)
+        crawler.signals.connect(spider._callback_failed, signals.spider_error)
+        crawler.signals.connect(spider._end_run, signals.spider_closed)
         return spider
 
     @classmethod
     def _check_arguments(cls, arguments: dict[str, Any]) -> None:
-        if cls.rules:
-            raise UserError(f"{cls.__name__}.rules would be ignored. Put the regexes under links in the rule file.")
+        for name, key in _GIVEN_BY_THE_RULE.items():
+            if getattr(cls, name, None):
+                raise UserError(f"{cls.__name__}.{name} would be ignored. Set {key} in the rule file.")
         # A subclass may have arguments of its own, and scrapyd adds some, such as _job.
         for name in arguments if cls is GenericSpider else ():
             if name not in _ARGUMENTS and not name.startswith("_"):
@@ -124,7 +133,9 @@ class GenericSpider(CrawlSpider):
         super().__init__(*args, **kwargs)
         self.closing_notes: list[str] = []
         self._started = time.monotonic()
-        self._ticker = create_looping_call(self._tick)
+        self.in_pipelines: WeakValueDictionary[str, ResourceItem] = WeakValueDictionary()
+        """By URL, so that a plain copy that a pipeline returns can be traced back."""
+        self._ticker: Any = None
         self._stopping: asyncio.Task[None] | None = None
 
     def process_links(self, links: list[Link]) -> list[Link]:
@@ -144,24 +155,37 @@ class GenericSpider(CrawlSpider):
         except UserError as error:
             logger.error(str(error))
             raise CloseSpider("refused", error=True) from None
+        self._ticker = create_looping_call(self._tick)
         self._ticker.start(SAVE_EVERY, now=False)
         for request in self._queued_requests(self.run, None):
             yield request
 
     def links_of(self, response: Response) -> list[PageLink]:
         """What the Rules take from a page. The frontier decides which of these need a request."""
-        urls = self.client.addresses
-        return [
-            link
-            for role, rule in zip(ROLES, self._rules, strict=True)
-            for link in as_page_links(rule.process_links(rule.link_extractor.extract_links(response)), urls, role)  # type: ignore[operator,arg-type]
-        ]
+        found: list[PageLink] = []
+        for role, rule in zip(ROLES, self._rules, strict=True):
+            links = rule.link_extractor.extract_links(response)  # type: ignore[arg-type]
+            try:
+                found += as_page_links(rule.process_links(links), self.client.addresses, role)  # type: ignore[operator]
+            except Exception as error:
+                logger.exception("process_links failed on %s", response.url)
+                raise UserError(f"process_links raised {error!r}.") from None
+        return found
+
+    def parse_with_rules(
+        self, response: Response, callback: Any, cb_kwargs: dict[str, Any], follow: bool = True
+    ) -> AsyncIterator[Any]:
+        """For a request without a callback. `parse_page` applies the Rules itself."""
+        return super().parse_with_rules(response, self.parse_page, cb_kwargs, follow=False)
 
     async def parse_page(self, response: Response) -> list[ResourceItem | Request]:
-        if self.run is None or "page" not in response.meta:
+        if self.run is None and self.settings.getbool(RECORDS_RUNS, True):
+            logger.error("%s.start() has to yield from super().start(), which begins the run.", type(self).__name__)
+            raise CloseSpider("no run", error=True)
+        if self.run is None or not ("page" in response.meta or self.run.reader.adopt(response)):
             return await self._parse_alone(response)
         try:
-            finds = await self.run.visits.answered(response)
+            finds = await self.run.reader.answered(response)
         except Exception as error:
             if not isinstance(error, IgnoreRequest | UserError):
                 self.logger.debug("Cannot read %s", response.url, exc_info=True)
@@ -179,7 +203,7 @@ class GenericSpider(CrawlSpider):
         if isinstance(error, UserError):
             run.fatal = run.fatal or str(error)
             return []
-        return await run.visits.failed(page, error)
+        return await run.reader.failed(page, error)
 
     async def _parse_alone(self, response: Response) -> list[ResourceItem | Request]:
         """A page outside any run: its resources and the requests for its links, with nothing stored."""
@@ -198,7 +222,8 @@ class GenericSpider(CrawlSpider):
         return [*items, *filter(None, (self.process_request(request, response) for request in requests))]
 
     def _item(self, find: Find) -> ResourceItem:
-        return new_item(find, self.rule_file.site)
+        item = self.in_pipelines[find.url] = new_item(find, self.rule_file.site)
+        return item
 
     def _queued_requests(self, run: CrawlRun, response: Response | None) -> Iterator[Request]:
         """For the pages that the frontier has queued since the last call."""
@@ -208,9 +233,9 @@ class GenericSpider(CrawlSpider):
             for page, urgency in queued:
                 rule = self._rules[ROLES.index(page.role)]
                 request = self._page_request(run, rule, page, urgency)
-                chosen = request if urgency is Urgency.START else rule.process_request(request, response)  # type: ignore[operator]
+                chosen = request if page.key in run.frontier.starts else rule.process_request(request, response)  # type: ignore[operator]
                 if chosen is None:
-                    run.visits.leave_out(page)
+                    run.reader.leave_out(page)
                 else:
                     # A new request still has to be known as this page's.
                     chosen.meta.update(request.meta | chosen.meta)
@@ -228,7 +253,7 @@ class GenericSpider(CrawlSpider):
             page.url,
             {"rule": ROLES.index(page.role), "rule_name": rule.name, "page": page},
             page.detail("post"),
-            headers=run.visits.validators(page),
+            headers=run.reader.validators(page),
             callback=rule.callback,
             errback=rule.errback,
             cb_kwargs=rule.cb_kwargs or None,
@@ -236,11 +261,39 @@ class GenericSpider(CrawlSpider):
         )
 
     def _idle(self) -> None:
-        while (run := self.run) and not run.fatal and not run.visits.is_over_limit and run.queue_more():
-            if requests := list(self._queued_requests(run, None)):
-                for request in requests:
-                    self.crawler.engine.crawl(request)
+        run = self.run
+        while run and not run.fatal and (run.items.has_undecided or run.queue_more()):
+            requests = list(self._queued_requests(run, None))
+            if run.items.has_undecided:
+                # Only a callback can hand items to the pipelines. This request is dropped before it leaves.
+                meta = {"wakes_spider": True}
+                requests.append(
+                    self.client.request(
+                        self.client.addresses.home_url,
+                        meta,
+                        errback=self._settle,
+                        callback=self.parse_page,
+                        dont_filter=True,
+                    )
+                )
+            for request in requests:
+                self.crawler.engine.crawl(request)
+            if requests:
                 raise DontCloseSpider
+        if run and run.reader.budget.is_spent:
+            raise CloseSpider("max_pages")
+
+    async def _settle(self, failure: Failure) -> list[ResourceItem | Request]:
+        assert self.run is not None
+        try:
+            finds = await self.run.items.settle(at_end=True)
+        except UserError as error:
+            finds, self.run.fatal = [], str(error)
+        return [*map(self._item, finds), *self._queued_requests(self.run, None)]
+
+    def _callback_failed(self, failure: Failure) -> None:
+        if self.run:
+            self.run.fatal = self.run.fatal or f"a callback of the spider raised {failure.value!r}."
 
     def _item_failed(self, item: Any, failure: Failure) -> None:
         if self.run and isinstance(item, ResourceItem):
@@ -253,32 +306,35 @@ class GenericSpider(CrawlSpider):
     def _tick(self) -> None:
         run = self.run
         assert run is not None
-        run.tally.counts["waiting"] = len(self.crawler.engine.scheduler or ())  # type: ignore[arg-type]
+        run.counts.counts["waiting"] = len(self.crawler.engine.scheduler or ())  # type: ignore[arg-type]
         run.save()
         self._copy_counts_to_stats(run)
-        progress.show(run.site.name, run.tally.counts)
+        progress.show(run.site.name, run.counts.counts)
         self._stop_if_due(run)
 
     def _copy_counts_to_stats(self, run: CrawlRun) -> None:
-        for name in {"new", "changed", "pages", *run.tally.counts} - {"waiting"}:
-            self.crawler.stats.set_value(f"coursecrawl/{name}", run.tally.counts[name])
+        for name in {"new", "changed", "pages", *run.counts.counts} - {"waiting"}:
+            self.crawler.stats.set_value(f"coursecrawl/{name}", run.counts.counts[name])
 
     def _stop_if_due(self, run: CrawlRun) -> None:
-        if self._stopping is None and (run.fatal or run.visits.is_over_limit):
-            reason = "failed" if run.fatal else "max_pages"
-            self._stopping = asyncio.create_task(self.crawler.engine.close_spider_async(reason=reason))
+        if self._stopping is None and run.fatal:
+            self._stopping = asyncio.create_task(self.crawler.engine.close_spider_async(reason="failed"))
 
-    def closed(self, reason: str) -> None:
+    def _end_run(self, reason: str) -> None:
         """The one place where a run ends, after every pipeline has closed."""
         if (run := self.run) is None:
             return
-        if self._ticker.running:
+        if self._ticker and self._ticker.running:
             self._ticker.stop()
+        if not self.stores_items:
+            self.closing_notes.append("Nothing was stored, because ITEM_PIPELINES lacks coursecrawl's StorePipeline.")
+        for page in run.items.handed_out.values() if self.stores_items else ():
+            run.answers.has_trouble(page, PageTrouble.REFUSED, "was lost by a pipeline, which has to return its item")
         finish_run(run, lambda: self.crawler.signals.send_catch_log(run_judged, run=run))
         self._copy_counts_to_stats(run)
         self.crawler.stats.set_value("coursecrawl/outcome", str(run.record.outcome))
         progress.end(run.site.name)
-        text = summary(run.site.name, run.record, len(run.tally.unknown_values), time.monotonic() - self._started)
+        text = summary(run.site.name, run.record, len(run.counts.unknown_values), time.monotonic() - self._started)
         is_done = run.record.outcome in (Outcome.HEALTHY, Outcome.INCOMPLETE) and reason != "shutdown"
         (logger.info if is_done else logger.error)("\n  ".join([text, *self.closing_notes]))
         if not is_done:

@@ -21,7 +21,8 @@ class SiteLink(Link):
 
     def __init__(self, found: PageLink) -> None:
         self.found = found
-        self.url, self.fragment, self.nofollow = found.target.url, "", False
+        self.url, self.fragment = found.target.url, ""
+        self.nofollow = "nofollow" in ((found.node and found.node.attrs.get("rel")) or "").lower()
         self._text: str | None = None
 
     @property

@@ -28,8 +28,10 @@ class Run(Table):
     mirrored = BooleanField(default=False)
     counts = JsonField(default=dict)
     evidence = JsonField(default=dict)
-    """What the run is judged by, such as how often each field was filled."""
+    """How often each field was filled."""
     problems = JsonField(default=list)
+    faults = JsonField(null=True)
+    """Each a crawling.health.Fault. The first one's message is the cause."""
 
 
 class KnownPage(Table):
@@ -55,6 +57,8 @@ class KnownPage(Table):
     claims = JsonField(null=True)
     walked = JsonField(null=True)
     details = JsonField(null=True)
+    label = TextField(null=True)
+    trouble = JsonField(null=True)
 
     class Meta:
         primary_key = CompositeKey("site", "key")

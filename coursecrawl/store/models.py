@@ -111,7 +111,9 @@ class Site(Table):
     on_hold = BooleanField(default=False)
     """Whether a run waits for an operator to accept or reject it."""
     baseline = JsonField(null=True)
-    """What healthy runs looked like."""
+    """Under `dropped`, the rule's fields that an operator has accepted as gone from the site."""
+    rule_history = JsonField(null=True)
+    """See crawling.rule_history; and under `origins`, the schemes and hosts that the site has left."""
 
 
 class Resource(Table):

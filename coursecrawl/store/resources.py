@@ -1,8 +1,8 @@
 """Writing resources: new ones at once, changes to known ones once their run is judged."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import orjson
@@ -39,13 +39,8 @@ class Identity(NamedTuple):
     changed: int
     withheld: int
     corrections: dict[str, Any]
-
-
-@dataclass
-class Stored:
-    new: list[Find] = field(default_factory=list)
-    known: list[tuple[Resource, Find]] = field(default_factory=list)
-    changed: int = 0
+    raw: Raw | None = None
+    """As it is stored now."""
 
 
 def _derived(
@@ -76,15 +71,25 @@ def identify(site: Site, find: Find, now: int) -> Identity:
             if (site_id, key) == (site.id, find.key):
                 before = orjson.loads(raw)
                 changed = changed if _with_first_relative_date(find.raw, before) == before else now
-                return Identity(own_uid, first_seen, changed, withheld, orjson.loads(corrections or "{}"))
+                return Identity(own_uid, first_seen, changed, withheld, orjson.loads(corrections or "{}"), before)
         # An older resource keeps its id when its key changes, and the key that it left can come up again.
         uid = _digest(uid)
     return Identity(uid, now, now, int(Withheld.UNJUDGED) | _OFF_TOPIC * find.normalized.off_topic, {})
 
 
-def store_finds(site: Site, finds: Sequence[Find], now: int) -> Stored:
-    """Insert the new resources as unjudged, and stage the changes to known ones. Call inside a transaction."""
-    stored = Stored()
+def stored_raw(site: Site, key: int) -> Raw | None:
+    sql = f"SELECT raw FROM resource WHERE site_id = {database.param} AND key = {database.param}"
+    row = database.execute_sql(sql, (site.id, key)).fetchone()
+    return orjson.loads(row[0]) if row else None
+
+
+def store_finds(site: Site, finds: Sequence[Find], now: int) -> Counter[str]:
+    """Insert the new resources as unjudged, and stage the changes to known ones. Call inside a transaction.
+
+    Return how many are `new`, `changed` and `unchanged`.
+    """
+    counts: Counter[str] = Counter()
+    new: list[Find] = []
     by_key = {find.key: find for find in reversed(finds)}
     known = {
         resource.key: resource
@@ -96,13 +101,13 @@ def store_finds(site: Site, finds: Sequence[Find], now: int) -> Stored:
         resource = known.get(item.key)
         if resource is None:
             rows.append(_new_row(site, item, now))
-            stored.new.append(item)
+            new.append(item)
             continue
-        stored.known.append((resource, item))
         raw = _with_first_relative_date(item.raw, resource.raw)
         # A file that could not be fetched this time keeps what was known of it.
         files = _files_of(item) if item.is_complete or not resource.files else resource.files
         is_edited = (raw, files, item.filing) != (resource.raw, resource.files, resource.filing)
+        counts["changed" if is_edited else "unchanged"] += 1
         if not is_edited and (item.url, item.page) == (resource.url, resource.page_key):
             unchanged.append(resource.id)
             continue
@@ -111,12 +116,11 @@ def store_finds(site: Site, finds: Sequence[Find], now: int) -> Stored:
         changes.append(
             change | {"page_key": item.page, "url": item.url, "raw": raw, "files": files, "attachment_text": text}
         )
-        stored.changed += is_edited
-    _insert(site, rows, [_text_of(item) for item in stored.new])
+    _insert(site, rows, [_text_of(item) for item in new])
     insert_rows(Change, changes, replacing=("resource",))
     for ids in chunked(unchanged, BATCH):
         Change.delete().where(Change.resource.in_(ids)).execute()
-    return stored
+    return counts + Counter(new=len(new))
 
 
 def _insert(site: Site, rows: list[dict[str, Any]], attachment_texts: list[str]) -> None:

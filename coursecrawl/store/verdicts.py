@@ -1,13 +1,14 @@
 """What a verdict on a run does to its finds and changes. Call each inside a transaction."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from peewee import Case, chunked
 
 from coursecrawl.normalize.normalizer import Normalizer
+from coursecrawl.store.bulk import update_rows
 from coursecrawl.store.crawl_models import Change, KnownPage
-from coursecrawl.store.models import Resource, Site, Withheld
+from coursecrawl.store.models import Resource, Site, Withheld, database
 from coursecrawl.store.places import settle_places
 from coursecrawl.store.resources import BATCH, apply_changes
 
@@ -24,9 +25,24 @@ def swap_reasons(where: Any, old: Withheld, new: Withheld, **columns: Any) -> in
     return int(Resource.update(withheld=withheld, revision=Resource.revision + 1, **columns).where(where).execute())
 
 
-def awaits_verdict(site: Site) -> bool:
-    finds = Resource.select().where(having(site, Withheld.UNJUDGED))
-    return bool(finds.exists() or Change.select().where(Change.site == site, ~Change.held).exists())
+def waiting_finds(site: Site) -> list[tuple[int, bool]]:
+    """For each resource that is unjudged or held, its page's key, and whether it has a grade, stage or subject."""
+    is_filed = (Resource.grades != 0) | Resource.stage.is_null(False) | (Resource.subjects != ",")
+    rows = database.execute(Resource.select(Resource.page_key, is_filed).where(having(site, _WAITING)))
+    return [(key, bool(filed)) for key, filed in rows]
+
+
+def rejected_pages(site: Site) -> set[int]:
+    return set(Resource.select(Resource.page_key).where(having(site, Withheld.REJECTED)).scalars())
+
+
+def unreleased_pages(site: Site) -> set[int]:
+    return set(Resource.select(Resource.page_key).where(having(site, _WAITING | Withheld.REJECTED)).scalars())
+
+
+def held_pages(site: Site) -> list[int]:
+    changes = Change.select(Change.page_key).where(Change.site == site).scalars()
+    return [*changes, *(key for key, _ in waiting_finds(site))]
 
 
 def held_counts(site: Site) -> tuple[int, int]:
@@ -42,10 +58,28 @@ def release_finds(site: Site, now: int) -> None:
     settle_places(now)
 
 
-def drop_changes(site: Site) -> None:
-    """Forget the staged changes, and have their pages read again."""
-    _reopen(site, Change.select(Change.page_key).where(Change.site == site))
-    Change.delete().where(Change.site == site).execute()
+def settle_news(site: Site, is_news: Mapping[int, bool], now: int) -> None:
+    """A walk may have shown only after a find was stored whether it is news. `is_news` is by page key."""
+    finds = Resource.select(Resource.id, Resource.page_key, Resource.news_at, Resource.published_at, Resource.recency)
+    rows = [
+        {"id": id_, "news_at": now if news else None, "recency": recency if published_at else now * news}
+        for id_, key, news_at, published_at, recency in finds.where(having(site, _WAITING)).tuples()
+        if (news := is_news.get(key)) is not None and news != (news_at is not None)
+    ]
+    update_rows(Resource, rows)
+
+
+def drop_changes(site: Site, pages: Collection[int] | None = None) -> None:
+    """Forget the staged changes, or those of some pages, and have their pages read again."""
+    for keys in [None] if pages is None else chunked(pages, BATCH):
+        chosen = (Change.site == site) & (Change.page_key.in_(keys) if keys else True)
+        _reopen(site, Change.select(Change.page_key).where(chosen))
+        Change.delete().where(chosen).execute()
+
+
+def reject_finds(site: Site, pages: Collection[int]) -> None:
+    for keys in chunked(pages, BATCH):
+        swap_reasons(having(site, _WAITING) & Resource.page_key.in_(keys), _WAITING, Withheld.REJECTED)
 
 
 def hold(site: Site) -> None:

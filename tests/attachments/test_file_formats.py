@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from made_files import PNG, doc, members_of, ole, ooxml, pdf, ppt, zipped
 
-from coursecrawl.attachments.pdf import mend
+from coursecrawl.attachments.pdf import fix
 from coursecrawl.text import printable
 
 LESSON = "把一个整体平均分成若干份，表示这样的一份或者几份的数叫做分数。"
@@ -28,7 +28,7 @@ def test_office_files_are_read_whatever_their_name(read, tmp_path, format_):
     assert MIXED in content.text
 
 
-def test_a_pdf_has_its_broken_words_mended(read):
+def test_a_pdf_has_its_broken_words_fixed(read):
     content = read(b"\r\n" + pdf("The vectors are orthog-", "onal to each other."))
     assert content == ("pdf", "The vectors are orthogonal to each other.", None)
 
@@ -49,7 +49,7 @@ def test_a_pdf_without_text_says_so(read):
     ],
 )
 def test_typesetting_is_undone(typeset, typed):
-    assert mend(typeset) == typed
+    assert fix(typeset) == typed
 
 
 @pytest.mark.parametrize(

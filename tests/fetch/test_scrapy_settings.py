@@ -69,7 +69,13 @@ def test_autothrottle_slows_the_crawl(server, home):
 
 
 @pytest.mark.parametrize(
-    ("setting", "requests"), [("RETRY_ENABLED=0", 1), ("RETRY_TIMES=1", 2), ("RETRY_HTTP_CODES=500", 1)]
+    ("setting", "requests"),
+    [
+        ("RETRY_ENABLED=0", 1),
+        ("RETRY_TIMES=1", 2),
+        ("RETRY_HTTP_CODES=500", 1),
+        ('DOWNLOADER_MIDDLEWARES={"scrapy.downloadermiddlewares.retry.RetryMiddleware": null}', 1),
+    ],
 )
 def test_retry_settings_work(site, setting, requests):
     site.server.pages["/soft/2.html"] = Answer("busy", 502)

@@ -56,6 +56,11 @@ def test_parse_follows_a_listings_links_to_the_depth_asked(site):
     assert parse(f"{site.server.url}/sx/", "--rules", "--depth", "2").out.count("'subjects': ['math']") == 5
 
 
+def test_parse_says_why_a_page_was_not_fetched(site):
+    site.server.pages["/robots.txt"] = "User-agent: *\nDisallow: /soft/"
+    assert "is forbidden by robots.txt" in parse(f"{site.server.url}/soft/1.html", "--rules", code=1).err
+
+
 def test_parse_with_a_broken_rule_does_not_make_the_site_unhealthy(site):
     crawl()
     site.write_rule(links={"item": "("})

@@ -54,5 +54,4 @@ def test_a_clock_that_has_lost_its_battery_changes_no_time_even_in_a_new_home(cr
 def test_the_wall_clock_is_read_only_by_calling_time_time():
     assert all(map(OTHER_CLOCKS.search, ["datetime.now(UTC)", "from time import time", "default=time.time)", "NOW()"]))
     reading = {file for file in ROOT.glob("coursecrawl/**/*.py") if OTHER_CLOCKS.search(file.read_text("utf-8"))}
-    # That one only asks whether a cron line ever matches.
-    assert reading <= {ROOT / "coursecrawl/rules/schedules.py"}
+    assert not reading

@@ -113,11 +113,10 @@ def test_a_long_crawl_is_overdue_only_once_it_stops_advancing(any_home):
         assert "makes no progress" in command("status", code=1, prepare=clock_off_by(0.2)).out
 
 
-def test_a_fault_that_may_pass_is_alerted_only_when_it_repeats(home, alerts, monkeypatch):
-    monkeypatch.setattr(Run, "faults", [{"code": "down", "may_pass": True}], raising=False)
+def test_a_fault_that_may_pass_is_alerted_only_when_it_repeats(home, alerts):
     site, told = recorded_site(home), []
     for outcome in ("failed", "healthy", "failed", "interrupted", "failed", "failed", "healthy"):
-        record(site, outcome)
+        record(site, outcome, faults=[{"code": "unreachable", "may_pass": True}] * (outcome == "failed"))
         assert kinds() == ([] if outcome == "healthy" else ["failed"])
         told.append(alerts.take())
     assert told == [[], [], [], [], ["demo failed"], [], ["demo has recovered"]]

@@ -1,6 +1,9 @@
 import json
+import subprocess
+import sys
 
 import pytest
+from commands import ROOT
 from kejian import RULE, feed_paths, last_run, stored
 from own_project import OwnProject
 from scrapy.http import HtmlResponse
@@ -81,4 +84,51 @@ def test_rules_of_a_subclass_are_not_ignored_in_silence(project):
         class Mine(_Generic):
             name, rules = "mine", [Rule()]
     """)
-    assert "under links in the rule file" in project.crawl(spider="mine", code=1).err
+    assert "Set links in the rule file" in project.crawl(spider="mine", code=1).err
+
+
+def test_a_subclass_with_its_own_start_and_closed_loses_nothing(project, site, home):
+    project.write(f"""
+        class Mine(_Generic):
+            name = "mine"
+            async def start(self):
+                async for request in super().start():
+                    yield request
+                yield Request("{site.server.url}/soft/{site.add(listed=False)}.html")
+            def closed(self, reason):
+                pass
+    """)
+    project.crawl(spider="mine")
+    assert len(feed_paths(home)) == 13
+
+
+@pytest.mark.parametrize(
+    ("method", "message"),
+    [
+        ("async def start(self): yield Request(self.client.addresses.home_url)", "super().start()"),
+        ("def process_links(self, links): return [link.txt for link in links]", "process_links raised AttributeError"),
+        ("def parse_page(self, response): raise KeyError(1)", "a callback of the spider raised KeyError"),
+        ("start_urls = ['https://a.invalid/']", "Set start_urls in the rule file"),
+    ],
+)
+def test_a_subclasses_mistake_fails_the_run_under_its_own_name(project, tmp_path, method, message):
+    project.write(f"""
+        import logging
+        logging.Formatter.formatException = lambda *arguments: ""
+        class Mine(_Generic):
+            name = "mine"
+            {method}
+    """)
+    assert message in project.run("scrapy", "runspider", tmp_path / "mine.py", "-a", "site=demo", code=1).err
+
+
+def test_a_script_can_crawl(site, tmp_path):
+    script = """
+from scrapy.crawler import CrawlerProcess
+from scrapy.utils.project import get_project_settings
+process = CrawlerProcess(get_project_settings())
+process.crawl("generic", site="demo")
+process.start()
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, capture_output=True)
+    assert len(stored()) == 12 and last_run().outcome == "healthy"

@@ -6,7 +6,7 @@ from class_pages import Page, chosen, live_list, picture_file, text
 from factories import LONG_AGO, edit_resource, make_resource, make_site
 from lxml import html
 
-from coursecrawl.backup.archive import back_up, restore_backup
+from coursecrawl.backup.archive import back_up, restoring
 from coursecrawl.publish.publisher import publish
 from coursecrawl.publish.verifying import find_tampering
 from coursecrawl.store.accounts import find_account
@@ -100,7 +100,8 @@ def test_a_backup_brings_pages_and_pictures_to_either_database(wang, home, make_
     page.publish()
     back_up(home, tmp_path / "backup.zip")
     restored = make_home("restored", database_kind)
-    restore_backup(restored, tmp_path / "backup.zip")
+    with restoring(restored, tmp_path / "backup.zip"):
+        pass
     publish(restored)
     for name in ("index.html", "feed.xml", picture):
         path = f"pages/{page.key}/{name}"

@@ -29,6 +29,14 @@ class PagerLinks:
         numbered = [(int(text), target) for target, text in older if text.isdecimal() and len(text) < 7]
         return min(numbered)[1] if numbered else older[0][0] if older else None
 
+    def neighbours(self, url: str) -> list[Target]:
+        """The pages just before and after the page at this address."""
+        older = [(target, text) for target, text in self._links if target.role is Role.OLDER]
+        return [target for target, text in older if _NEXT.fullmatch(text) or _distance(url, target.url) == 1]
+
+    def is_first_page(self, target: Target) -> bool:
+        return (target, "1") in self._links
+
     def own_pages(self, visited: Container[int]) -> list[Target]:
         following = self.next_page(visited)
         own = (target for target, text in self._links if following and _same_listing(target, text, following))
@@ -51,3 +59,11 @@ def _same_listing(target: Target, text: str, following: Target) -> bool:
     if len(differing) != 1 or differing[0] % 2 == 0:
         return False
     return text.isdecimal() or (target.role is Role.OLDER and differing[0] == len(ours) - 2)
+
+
+def _distance(url: str, other: str) -> int | None:
+    """By how much the numbers differ, in two addresses that differ in nothing else."""
+    ours, theirs = _NUMBER.split(url), _NUMBER.split(other)
+    if ours[::2] != theirs[::2]:
+        return None
+    return sum(abs(int(one[:9]) - int(two[:9])) for one, two in zip(ours[1::2], theirs[1::2], strict=True))

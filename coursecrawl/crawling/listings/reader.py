@@ -1,57 +1,65 @@
 """What a run does with a listing, and with the links that it meets."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from scrapy.http import Response
 
-from coursecrawl.crawling.counts import RunCounts
+from coursecrawl.crawling.answers import Answers
 from coursecrawl.crawling.frontier import Frontier, Urgency
 from coursecrawl.crawling.listings.best_first import BestFirst
+from coursecrawl.crawling.listings.layout import labels_of, own_rows, unmatched_links
 from coursecrawl.crawling.listings.links import PageLink
+from coursecrawl.crawling.listings.memory import ListingMemory
+from coursecrawl.crawling.listings.news import Admission
 from coursecrawl.crawling.listings.pager_links import PagerLinks
 from coursecrawl.crawling.listings.refresh import ListingRefresh, Shown
 from coursecrawl.crawling.listings.rows import RowKeeper, RowSource
 from coursecrawl.crawling.listings.rule_paging import RulePaging
-from coursecrawl.crawling.pages import MIN_AGE, Page
+from coursecrawl.crawling.listings.soundness import ListingPage, ListingTrouble, first_page_trouble, later_page_trouble
+from coursecrawl.crawling.norms import shape_of
+from coursecrawl.crawling.notices import has_notice_words, headings_of
+from coursecrawl.crawling.pages import Page, PageTrouble
 from coursecrawl.crawling.traps import Traps
 from coursecrawl.extract.nodes import ancestors
+from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.scopes import Document
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.site_urls import Role, Target
 from coursecrawl.items import Raw
 
+SETTLED_AFTER = 3
+"""Readings of a listing."""
+FULL_FROM = 5
+ON_TOP = 30
+
 
 class ListingReader:
-    def __init__(self, client: SiteClient, frontier: Frontier, traps: Traps, tally: RunCounts, full: bool) -> None:
+    def __init__(
+        self, client: SiteClient, frontier: Frontier, answers: Answers, admission: Admission, traps: Traps, full: bool
+    ) -> None:
         self._client = client
         self._frontier = frontier
-        self._row_source = RowSource(client.rule, client.addresses)
+        self._answers = answers
+        self._admission = admission
         self._traps = traps
-        self._tally = tally
         self._full = full
-        self.turner = RulePaging(client.rule, client.addresses, frontier)
-        self.rows = RowKeeper(self._row_source, client.addresses, frontier)
-        self.walks = ListingRefresh(frontier)
+        self._row_source = RowSource(client.rule, client.addresses)
+        self._in_new_form: set[int] = set()
+        """The listings whose rows only the edited rule matches."""
+        self.turner = RulePaging(client.rule, client.addresses, frontier, admission)
+        self.rows = RowKeeper(self._row_source, client.addresses, frontier, admission, answers)
+        self.walks = ListingRefresh(frontier, admission.has_unread_listings)
         self.guide: BestFirst | None = None
-        self.emptied: list[Page] = []
-        """Listings that used to show resources and no longer do. They stay pending until the run is judged."""
 
     def follow_item_links(
         self, page: Page, part: Document, links: Sequence[PageLink], own_urls: Sequence[str]
     ) -> list[Page]:
         """Queue the new pages that a resource links to. `own_urls` are its further pages, which are not resources."""
-        queued = self._follow(page, (target for target, _ in links if target.url not in own_urls), is_listing=False)
+        queued = self._follow(page, (target for target, _ in links if target.url not in own_urls))
         if self.guide:
             self._rank(part, links)
         return queued
-
-    def _rank(self, parent: Document, links: Sequence[PageLink]) -> None:
-        assert self.guide is not None
-        for key, promise in self.guide.promise(parent, links).items():
-            if page := self._frontier.pages.get(key):
-                self._frontier.promote(page, promise)
 
     def read(
         self, page: Page, response: Response, document: Document | None, links: Sequence[PageLink]
@@ -59,77 +67,182 @@ class ListingReader:
         """Queue what the listing leads to. Return its new and changed rows that are resources by themselves."""
         frontier = self._frontier
         first = frontier.pages.get(page.listing or 0, page)
+        self._forget_a_false_start(page, links)
         row_pages, fresh_rows = self.rows.admit(self._row_source.rows(response, document), page, first, response.url)
         row_links = [PageLink(Target(each.url, each.role, each.key), None) for each in row_pages]
         # Where the rule names the rows, any other link to an item is a sidebar's.
         items = row_links or [link for link in links if link.target.role is Role.ITEM]
-        shown = Counter(link.target.key for link in items)
-        turned_to = self.turner.turn(page, first, document, shown) if document else None
+        shown = self._look_at(page, document, links, items)
+        keys = frozenset(link.target.key for link in items)
+        frontier.shown |= keys
+        trouble = self._trouble(page, first, shown)
+        is_notice = trouble is not None and trouble.kind is not PageTrouble.UNMATCHED
+        turned_to = self.turner.turn(page, first, document, keys) if document and not is_notice else None
         pager = PagerLinks(links, turned_to)
+        self._note_wider_rows(page, first, shown, [] if row_links else items)
+        queued = self._follow_links(page, first, pager, row_links, links, shown)
+        if self.guide and document:
+            self._rank(
+                document, [*links, *(PageLink(target, None) for target in pager.own_pages({page.key, first.key}))]
+            )
+        if first.key in frontier.starts:
+            self._claim_items(first, items)
+        self._name_items(items, shown.rows.keys)
+        self._traps.is_echo(page, (keys, not items and shape_of(repr(headings_of(document)))), queued)
+        if trouble:
+            self._answers.has_trouble(page, *trouble)
+            self.walks.pass_over(page, is_owed=not page.has_lasting_trouble(frontier.now))
+        else:
+            self._walk_on(page, shown, pager, bool(turned_to))
+        return fresh_rows
+
+    def _look_at(
+        self, page: Page, document: Document | None, links: Sequence[PageLink], items: Sequence[PageLink]
+    ) -> ListingPage:
+        frontier, pager = self._frontier, [link for link in links if link.target.role is Role.OLDER]
+        rows = own_rows(document, items, pager)
+        known = map(frontier.pages.get, rows.keys)
+        has_unknown = any(item is None or (item.found_run == frontier.run.id and not item.backfill) for item in known)
+        is_needed = isinstance(document, HtmlPage) and (page.role is Role.FOLLOW or (page.is_turned_to and not items))
+        unmatched = unmatched_links(document, links) if document and is_needed else {}
+        return ListingPage(document, links, items, rows, has_unknown, unmatched)
+
+    def _trouble(self, page: Page, first: Page, shown: ListingPage) -> ListingTrouble | None:
+        if self._client.rule.feeds:
+            return None  # A feed that can be parsed is no notice, and may be empty.
+        if page.role is Role.OLDER:
+            return later_page_trouble(page, shown, ListingMemory.of(first))
+        memory = ListingMemory.of(page)
+        if self._had_only_strangers(memory):
+            page.productive, memory = False, ListingMemory()  # What a hijacker showed is no measure.
+        elif page.detail("accepted") or (page.detail("old_rule") and shown.items and not page.trouble):
+            memory = ListingMemory()  # An edited rule may rightly match fewer links.
+        elif self._client.rule.rows:
+            memory = ListingMemory(links=bool(memory.links))  # The rule itself says which links are rows.
+        return first_page_trouble(page, shown, memory, self._client.addresses)
+
+    def _had_only_strangers(self, memory: ListingMemory) -> bool:
+        rows = list(filter(None, map(self._frontier.pages.get, memory.rows or ())))
+        return self._frontier.site.walked and bool(rows) and not any(map(self._answers.is_known, rows))
+
+    def _forget_a_false_start(self, page: Page, links: Sequence[PageLink]) -> None:
+        """A listing that was empty when we came, and is full soon after, was hidden behind a notice."""
+        memory = ListingMemory.of(page)
+        if page.backfill and 0 < memory.readings < SETTLED_AFTER and not memory.has_later_pages:
+            roles = [link.target.role for link in links]
+            is_full = Role.OLDER in roles or (memory.may_be_notice and len(roles) >= memory.links + FULL_FROM)
+            if is_full and (memory.may_be_notice or not memory.rows):
+                page.walked = page.fetched_at = None
+
+    def _note_wider_rows(self, page: Page, first: Page, shown: ListingPage, items: Sequence[PageLink]) -> None:
+        """Rows that only the edited rule matches are old, unless they have taken the place of the former rows."""
+        if page is first and page.detail("old_rule"):
+            former = ListingMemory.of(page).rows
+            if former and set(shown.rows.keys).isdisjoint(former):
+                self._in_new_form.add(first.key)
+        if first.key not in self._in_new_form:
+            wider = (link.target for link in items if self._admission.is_wider(link.target, page))
+            self.walks.never_news.update(target.key for target in wider)
+
+    def _follow_links(
+        self,
+        page: Page,
+        first: Page,
+        pager: PagerLinks,
+        rows: Sequence[PageLink],
+        links: Sequence[PageLink],
+        shown: ListingPage,
+    ) -> list[Page]:
         later = self._claim_later_pages(page, first, pager)
-        queued = self._follow(page, (link.target for link in row_links), is_listing=True)
+        queued = self._follow(page, (link.target for link in rows))
         if self._is_first_reading(page, first):
-            queued += self._follow(page, later, is_listing=True)
+            queued += self._follow(page, later)
         else:
             self._leave_to_walk(later)
         later_keys = {target.key for target in later}
-        others = (link.target for link in links if link.target.key not in later_keys)
-        queued += self._follow(page, others, is_listing=True)
-        if self.guide and document:
-            self._rank(document, [*links, *(PageLink(target, None) for target in later)])
-        if first.key in frontier.starts:
-            self._claim_items(first, items)
-        self._traps.is_echo(page, frozenset(shown), queued)
-        if not self._has_emptied(page, bool(items)):
-            self._walk_on(page, Shown(shown, pager))
-        return fresh_rows
+        queued += self._follow(page, (link.target for link in links if link.target.key not in later_keys))
+        is_outside_walks = page.role is Role.OLDER and page.key not in self.walks.pages
+        rows_here = filter(None, map(self._frontier.pages.get, shown.rows.keys))
+        if is_outside_walks and (page.trouble or any(row.found_run == self._frontier.run.id for row in rows_here)):
+            # Rows move from page to page between runs, so those that we lack may be on the pages beside this one.
+            for beside in filter(None, (self._frontier.pages.get(each.key) for each in pager.neighbours(page.url))):
+                self._frontier.reread(beside)
+        return queued
 
-    def _walk_on(self, page: Page, shown: Shown) -> None:
+    def _walk_on(self, page: Page, shown: ListingPage, pager: PagerLinks, is_turned: bool) -> None:
+        frontier, rows = self._frontier, shown.rows.keys
+        page.productive = bool(shown.items)
         if page.role is Role.OLDER:
-            self._frontier.finish(page)
-            self.walks.arrive(page, shown)
+            frontier.finish(page)
+            self.walks.arrive(page, Shown(rows, pager))
+            return
+        memory, is_first_reading = ListingMemory.of(page), page.walked is None
+        memory.readings, memory.links, memory.list_form = memory.readings + 1, shown.link_count, shown.rows.form
+        memory.has_later_pages = shown.has_pager or is_turned
+        may_be_notice = (is_first_reading or memory.may_be_notice) and not memory.has_later_pages
+        memory.may_be_notice = may_be_notice and (
+            not (shown.link_count or shown.unmatched) or has_notice_words(shown.document)
+        )
+        memory.shapes = list(dict.fromkeys([*shown.unmatched, *(memory.shapes or ())]))[:500]
+        frontier.on_top.update(rows[:ON_TOP] if memory.has_later_pages or page.key in frontier.starts else ())
+        page.note(read_through=None, accepted=None, unlinked=None)
+        frontier.changed(page)
+        if is_first_reading:
+            # All later pages are queued, and stay pending until they are read.
+            memory.rows, memory.run = rows, frontier.run.id
+            memory.keep_in(page)
+            frontier.finish(page)
         else:
-            page.note(read_through=None)
-            self._frontier.changed(page)
-            self.walks.begin(page, shown)
+            self.walks.begin(page, memory, Shown(rows, pager))
 
     def _is_first_reading(self, page: Page, first: Page) -> bool:
         """Whether all later pages are wanted. On a refresh, the walk decides."""
-        is_unread = page.fetched_at is None and (page is first or page.key not in self.walks.pages)
+        is_unread = page.fetched_at is None and (page is first or page.backfill or page.key not in self.walks.pages)
         return self._full or is_unread or bool(page.detail("read_through"))
 
-    def _follow(self, parent: Page, targets: Iterable[Target], is_listing: bool) -> list[Page]:
+    def _follow(self, parent: Page, targets: Iterable[Target]) -> list[Page]:
         frontier, queued = self._frontier, []
         for target in targets:
-            page = frontier.admit(target, parent)
-            if page.queued or page.role is Role.ROW:
-                continue
-            if page.misses and frontier.now - (page.fetched_at or 0) >= MIN_AGE:
-                page.pending = True  # It is gone but linked to, so it may be back.
-            if page.pending:
+            page = self._admission.admit(target, parent)
+            if page.role is Role.FOLLOW and page.details and page is not parent:
+                page.note(unlinked=None)
+            if not page.queued and page.role is not Role.ROW and page.is_wanted(frontier.now):
                 lacks_row = page.role is Role.ITEM and self._client.rule.rows and not page.detail("row")
-                is_stray = lacks_row or (page.role is Role.OLDER and not is_listing)
+                is_stray = lacks_row or (page.role is Role.OLDER and parent.role is Role.ITEM)
                 frontier.queue(page, Urgency.STRAY if is_stray else Urgency.USUAL)
                 queued.append(page)
         return queued
+
+    def _name_items(self, items: Sequence[PageLink], rows: Sequence[int]) -> None:
+        """Keep what the listing calls each item. A row that is now called something else is read again."""
+        own = set(rows)
+        for key, label in labels_of(items).items():
+            item = self._frontier.pages[key]
+            if item.label is None or (key in own and label.rstrip(".…") not in item.label):
+                if item.label and item.label.rstrip(".…") not in label:
+                    self._frontier.reread(item)
+                item.label = label
+                self._frontier.changed(item)
 
     def _claim_later_pages(self, page: Page, first: Page, pager: PagerLinks) -> list[Target]:
         """Tie the pager's pages to their listing, and return the `older` ones among them."""
         starts = self._frontier.starts
         own = [target for target in pager.own_pages({page.key, first.key}) if target.key not in starts]
         for target in own:
-            later = self._frontier.admit(target, page)
+            later = self._admission.admit(target, page)
             # A start URL's claim goes first, since its `set` depends on it.
             has_better_claim = first.key in starts and later.listing not in starts
             if later is not first and later.listing != first.key and (later.listing is None or has_better_claim):
                 later.listing, later.depth = first.key, first.depth
                 self._frontier.changed(later)
+            if pager.is_first_page(target):
+                later.label = "1"
         return [target for target in own if target.role is Role.OLDER]
 
     def _leave_to_walk(self, later: Iterable[Target]) -> None:
         """A growing listing gains a last page, which holds only old items and so can wait for its recheck."""
         for page in (self._frontier.pages[target.key] for target in later):
-            if not page.queued:
+            if not page.queued and not page.trouble:
                 page.pending = False
 
     def _claim_items(self, start: Page, items: Sequence[PageLink]) -> None:
@@ -139,17 +252,11 @@ class ListingReader:
                 item.claims = [*(item.claims or ()), start.key]
                 self._frontier.changed(item)
 
-    def _has_emptied(self, page: Page, has_items: bool) -> bool:
-        # Only first pages count, since a listing's last pages come and go.
-        if page.role is Role.FOLLOW and page.productive:
-            self._tally.evidence["listings"] += 1
-            if not has_items:
-                self._tally.evidence["emptied"] += 1
-                self.emptied.append(page)
-                self._frontier.reopen(page)
-                return True
-        page.productive = has_items
-        return False
+    def _rank(self, parent: Document, links: Sequence[PageLink]) -> None:
+        assert self.guide is not None
+        for key, promise in self.guide.promise(parent, links).items():
+            if page := self._frontier.pages.get(key):
+                self._frontier.promote(page, promise)
 
 
 def _is_in_menu(link: PageLink) -> bool:

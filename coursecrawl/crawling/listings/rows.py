@@ -7,7 +7,9 @@ from collections.abc import Sequence
 
 from scrapy.http import Response
 
+from coursecrawl.crawling.answers import Answers
 from coursecrawl.crawling.frontier import Frontier
+from coursecrawl.crawling.listings.news import Admission
 from coursecrawl.crawling.pages import Page
 from coursecrawl.extract.cleaning import cleaned
 from coursecrawl.extract.rows import ListingRow, RowReader
@@ -72,11 +74,14 @@ class RowSource:
 
 
 class RowKeeper:
-    def __init__(self, source: RowSource, addresses: SiteUrls, frontier: Frontier) -> None:
+    def __init__(
+        self, source: RowSource, addresses: SiteUrls, frontier: Frontier, admission: Admission, answers: Answers
+    ) -> None:
+        self._admission = admission
+        self._answers = answers
         self._source = source
         self._addresses = addresses
         self._frontier = frontier
-        self.unchanged = 0
 
     def plan_rereading(self) -> None:
         """A row that was not stored can only be had from its listing again."""
@@ -111,7 +116,7 @@ class RowKeeper:
         target = self._source.detail_page(row)
         if target is None:
             return None
-        page = self._frontier.admit(target, listing)
+        page = self._admission.admit(target, listing)
         if row.guid and not page.productive and not page.detail("guid"):
             page.note(guid=row.guid)
         return page if page.detail("guid", row.guid) == row.guid or not row.guid else None
@@ -128,7 +133,7 @@ class RowKeeper:
             is_taken = holder is not None and (holder.detail("owner") != first.key or (guid, holder.url) in links)
             if (is_other and is_taken) or self._addresses.row_key(address, distinct) in pages:
                 guid = distinct
-        page = self._frontier.admit(Target(address, Role.ROW, self._addresses.row_key(address, guid)), listing)
+        page = self._admission.admit(Target(address, Role.ROW, self._addresses.row_key(address, guid)), listing)
         page.note(guid=guid)
         return page
 
@@ -141,7 +146,8 @@ class RowKeeper:
             del facts["published"]
         digest = key_of(repr((row.link, sorted(facts.items()))))
         if digest == page.detail("digest"):
-            self.unchanged += page.role is Role.ROW and not page.queued
+            if page.role is Role.ROW and page.productive and not page.queued:
+                self._answers.is_alive(page)
             return False
         if page.role is Role.ROW and page.queued:
             return False

@@ -9,6 +9,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from coursecrawl.crawling.frontier import Frontier
+from coursecrawl.crawling.listings.news import Admission
 from coursecrawl.crawling.pages import Page
 from coursecrawl.extract.fields import find_links, find_texts
 from coursecrawl.extract.scopes import Document, Wanted, scope_of
@@ -18,7 +19,8 @@ from coursecrawl.rules.sources import PAGING_NAMES, fill_url
 
 
 class RulePaging:
-    def __init__(self, rule: SiteRule, addresses: SiteUrls, frontier: Frontier) -> None:
+    def __init__(self, rule: SiteRule, addresses: SiteUrls, frontier: Frontier, admission: Admission) -> None:
+        self._admission = admission
         self._rule = rule
         self._paging = rule.paging
         self._addresses = addresses
@@ -50,7 +52,7 @@ class RulePaging:
         target = self._next(first, document, items, number)
         if target is None or target.key in self._frontier.starts or target.key in (page.key, first.key):
             return None
-        later = self._frontier.admit(target, page)
+        later = self._admission.admit(target, page)
         if later.role is Role.OLDER and later.listing in (None, first.key):
             later.note(number=number)
             later.listing, later.depth = first.key, first.depth

@@ -29,8 +29,6 @@ class SiteAccessMiddleware:
         self._obeys_robots = crawler.settings.getbool("ROBOTSTXT_OBEY")
         self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or AGENT
         self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
-        headers = {"User-Agent": crawler.settings["USER_AGENT"]} | crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")
-        self._headers = [(name.encode(), str(value).encode()) for name, value in headers.items() if value is not None]
         self._robots: dict[str, asyncio.Task[Protego | None]] = {}
 
     @classmethod
@@ -41,12 +39,12 @@ class SiteAccessMiddleware:
         url, meta = request.url, request.meta
         if not self._client.addresses.owns(url):
             raise OffSite(host_of(url), "redirect_urls" in meta)
-        if "page" in meta:
-            self._client.before_page(request)
+        if "wakes_spider" in meta:
+            raise Dropped
+        if "is_robots" not in meta:
+            self._client.before_request(request)
         meta.setdefault("download_slot", SLOT)
         meta.setdefault("download_timeout", self._timeout)
-        for name, value in self._headers:
-            request.headers.setdefault(name, value)
         is_bounced = "redirect_urls" in meta and self._client.is_login_page(url)
         # Logging in is the operator's own act, and sites forbid their login pages only to keep them out of indexes.
         if self._obeys_robots and not (meta.get("is_robots") or meta.get("is_login") or is_bounced):

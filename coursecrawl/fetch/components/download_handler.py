@@ -9,7 +9,7 @@ from scrapy.http import Response
 
 from coursecrawl.extract.urls import host_of, resolve
 from coursecrawl.fetch.client import client_of
-from coursecrawl.fetch.components.retry import MAX_RETRY_AFTER, MAX_WAIT, _retry_after
+from coursecrawl.fetch.components.retry import MAX_RETRY_AFTER, MAX_WAIT, retry_after
 from coursecrawl.fetch.errors import Abandoned, Dropped
 from coursecrawl.fetch.host_pace import HostPace
 
@@ -36,7 +36,7 @@ class SiteDownloadHandler(HTTP11DownloadHandler):
             response = await super().download_request(request)
         else:
             response = await self._download_from_mirror(request, client.mirror)
-        if response.status in (429, 503) and (seconds := _retry_after(response)):
+        if response.status in (429, 503) and (seconds := retry_after(response)):
             # It holds for the host's other sites too.
             (pace.pause if seconds <= MAX_WAIT else pace.close)(min(seconds, MAX_RETRY_AFTER))
         return response

@@ -57,7 +57,7 @@ class SiteRetryMiddleware:
         status = response.status
         if request.meta.get("is_probe"):
             return response
-        if status in (429, 503) and (wait := _retry_after(response)):
+        if status in (429, 503) and (wait := retry_after(response)):
             return self._wait(request, wait) or response
         if status in self._statuses:
             return await self._failed(request, status_text(status), may_retry=True) or response
@@ -131,7 +131,7 @@ def _again(request: Request, counter: str) -> Request:
     )
 
 
-def _retry_after(response: Response) -> float | None:
+def retry_after(response: Response) -> float | None:
     value = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
     if value.isdecimal():
         return float(value[:12])

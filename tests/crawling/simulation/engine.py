@@ -4,7 +4,6 @@ import asyncio
 import heapq
 import inspect
 import itertools
-from types import SimpleNamespace
 from unittest.mock import patch
 
 from filelock import FileLock
@@ -37,7 +36,6 @@ class StandInCrawler:
 class StandInEngine:
     def __init__(self, settings, server, clock, rng):
         self.scheduler = []
-        self.scraper = SimpleNamespace(start_itemproc_async=self._process_item)
         self.crawler = StandInCrawler(settings, self)
         self.pages_asked = 0
         """Without the further hops of redirects."""
@@ -90,17 +88,20 @@ class StandInEngine:
             await self._open(site_name)
         except (UserError, CloseSpider):
             if self.crawler.spider:
-                await _awaited(self.crawler.spider.closed("refused"))
+                self._close("refused")
             return "refused"
         for _ in range(MOST_TURNS):
             is_over = self._turn()
             if kill_at is not None and (is_over or len(self._server.log) >= kill_at):
                 return "killed"
             if is_over:
-                await _awaited(self.crawler.spider.closed(self._reason))
+                self._close(self._reason)
                 return self._reason
             await asyncio.sleep(0)
         return "endless"
+
+    def _close(self, reason):
+        self.crawler.signals.send_catch_log(signals.spider_closed, spider=self.crawler.spider, reason=reason)
 
     async def _open(self, site_name):
         crawler = self.crawler
@@ -110,6 +111,8 @@ class StandInEngine:
         order = crawler.settings.getdict("ITEM_PIPELINES")
         paths = (path for path in sorted(order, key=order.get) if not path.endswith("FeedPipeline"))
         self._pipelines = [load_object(path).from_crawler(crawler) for path in paths]
+        for pipeline in self._pipelines:
+            getattr(pipeline, "open_spider", int)()
         async for request in crawler.spider.start():
             self.crawl(request)
 
@@ -130,7 +133,10 @@ class StandInEngine:
             is_kept_open = any(isinstance(result, Failure) and result.check(DontCloseSpider) for _, result in results)
             if is_kept_open or self.scheduler:
                 return False
-            self._reason = "finished"
+            closings = (
+                result.value for _, result in results if isinstance(result, Failure) and result.check(CloseSpider)
+            )
+            self._reason = next((closing.reason for closing in closings), "finished")
         return True
 
     async def _serve(self, request):

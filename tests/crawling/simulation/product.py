@@ -16,9 +16,10 @@ from coursecrawl.publish.saved_queries import SavedQuery
 from coursecrawl.publish.selection import select_feed
 from coursecrawl.scheduling.due import due_at
 from coursecrawl.sites.accept_reject import accept_run, reject_run
-from coursecrawl.sites.status import site_statuses
+from coursecrawl.sites.alerting import watch
 from coursecrawl.store.models import Resource, Site, Withheld, database
 from coursecrawl.store.opening import close_database, open_database
+from coursecrawl.store.places import settle_places
 from coursecrawl.store.query import Query
 from coursecrawl.store.reposts import settle_reposts
 from simulation.clock import start_of
@@ -58,6 +59,7 @@ class Product(logging.Handler):
         self._clock = clock
         self._is_writable = True
         self._rows = {}
+        self._feeds = (None, None)
 
     def __enter__(self):
         self.home.create()
@@ -85,8 +87,15 @@ class Product(logging.Handler):
             self.crashes.append(repr(record.exc_info[1]))
 
     def _send(self, urls, title, body):
-        self.alerts.append(Alert(title, is_alarm="recover" not in title))
+        self.alerts.append(Alert(title, is_alarm=not body.startswith("Solved")))
         return len(urls)
+
+    def take_alerts(self, name, others):
+        """Any crawl sends the alerts of the whole home. One that names only another site waits for that site's run."""
+        own = [each for each in self.alerts if name in each.title or not any(other in each.title for other in others)]
+        named = [each._replace(title=each.title.replace(name, "-")) for each in self.alerts]
+        self.alerts = [each for each in named if any(other in each.title for other in others)]
+        return own
 
     def settings(self):
         return pickle.loads(self._settings)
@@ -108,10 +117,9 @@ class Product(logging.Handler):
 
     def health(self, name):
         """What `coursecrawl status` says."""
-        for status in site_statuses(self.home):
-            if status.site.name == name:
-                return Health(status.is_healthy, status.state, status.verdict.cause if status.verdict else "")
-        return Health(True, "not crawled", "")
+        checkup = watch(self.home)
+        causes = (trouble.message for trouble in checkup.troubles if trouble.site in (None, name))
+        return Health(checkup.is_healthy(name), checkup.state(name), next(causes, ""))
 
     def next_crawl(self, name):
         return due_at(self.home, name, Site.get_or_none(Site.name == name))
@@ -140,9 +148,16 @@ class Product(logging.Handler):
 
     def feeds(self, filters):
         """For each name in `filters`, the row ids in the feed with those filters."""
-        settle_reposts()
-        now = int(time.time())
-        return {name: [pick[0] for pick in select_feed(Query(**each), now)] for name, each in filters.items()}
+        if self._feeds[0] != (self._state(), list(filters)):
+            settle_reposts()
+            settle_places(now := int(time.time()))
+            feeds = {name: [pick[0] for pick in select_feed(Query(**each), now)] for name, each in filters.items()}
+            self._feeds = (self._state(), list(filters)), feeds
+        return self._feeds[1]
+
+    def _state(self):
+        """Feeds and digests gain nothing while this stays the same, and most runs leave it so."""
+        return database.execute_sql("SELECT count(*), sum(revision) FROM resource").fetchone()
 
     def digest(self):
         """The row ids that a subscriber to everything is sent now."""

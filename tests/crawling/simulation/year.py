@@ -90,7 +90,7 @@ class SiteYear:
         visit, requests = self._crawl(tracked)
         health = product.health(name)
         product.set_writable(True)
-        alerts, product.alerts = product.alerts, []
+        alerts = product.take_alerts(name, others=self._sites.keys() - {name})
         cause = health.cause.replace(str(product.home.path), "HOME")
         health = health._replace(cause=cause)
         self._log(f"{name} run: {requests} requests, {visit.ending}; {health.state} {cause}".rstrip())
