@@ -31,7 +31,7 @@ def gather_evidence(
     evidence.commonest_problem = next((str(problem["what"]) for problem in counts.problems()), "")
 
     evidence.known, evidence.intact = sum(not page.misses for page in known), len(answers.intact)
-    evidence.replaced = sum(bool(page.detail("replaced")) for page in known)
+    evidence.replaced = sum(bool(page.detail("replaced")) and not page.trouble for page in known)
     unproven = [page for page in answers.troubled[answers.proven :] if page.role is Role.ITEM and page.trouble_kind]
     evidence.failing = Counter(
         PageTrouble(page.trouble["kind"])

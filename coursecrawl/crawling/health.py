@@ -115,7 +115,8 @@ def is_hijacked(evidence: RunEvidence) -> str | None:
 
 def is_cleared(evidence: RunEvidence) -> bool:
     """Whether a site that was held is itself again, with nothing left that a person must look at."""
-    is_back = evidence.intact >= min(ENOUGH_SIGNS, evidence.known) and not evidence.replaced and not evidence.failing
+    has_strangers = evidence.failing or evidence.replaced >= (ENOUGH_SIGNS if evidence.is_exhausted else 1)
+    is_back = evidence.intact >= min(ENOUGH_SIGNS, evidence.known) and not has_strangers
     return is_back and (not evidence.finds or evidence.filed * 2 > evidence.finds)
 
 

@@ -15,6 +15,7 @@ UNKNOWN = "unknown"
 
 class RuleHistory:
     def __init__(self, site: Site, rule: SiteRule, addresses: SiteUrls, pages: Collection[Page]) -> None:
+        self._site = site
         self._addresses = addresses
         stored = site.rule_history or {}
         self.version = f"{rule.digest()} {rule.address_digest()}"
@@ -22,17 +23,22 @@ class RuleHistory:
         self._present = _described(rule, addresses)
         self.former: str = stored.get("present", UNKNOWN)
         """The version of the last run."""
-        if self.former != self.version and self.former in self._versions:
-            has_lost_links = any(page.trouble_kind is PageTrouble.UNMATCHED for page in pages)
-            if has_lost_links or stored.get("has_lost_links"):
-                self._versions = self._versions | {self.former: self._versions[self.former] | {"is_outgrown": True}}
-                stored = stored | {"has_lost_links": False}
         in_use = {self.former, *(page.detail("old_rule") for page in pages if page.details)}
         kept = {name: described for name, described in self._versions.items() if name in in_use}
         history = stored | {"present": self.version, "versions": kept | {self.version: self._present}}
         if history != stored:
             site.rule_history = history
         self._patterns: dict[str, list[tuple[Role, Pattern]]] = {}
+        has_lost_links = any(page.trouble_kind is PageTrouble.UNMATCHED for page in pages)
+        if self.former != self.version and (has_lost_links or stored.get("has_lost_links")):
+            self.note_outgrown(self.former)
+
+    def note_outgrown(self, version: str) -> None:
+        """The site has left the form of address that this version knows, so the edit only follows the site."""
+        if version in self._versions and not self._versions[version].get("is_outgrown"):
+            self._versions[version] = self._versions[version] | {"is_outgrown": True}
+            versions = self._site.rule_history["versions"] | {version: self._versions[version]}
+            self._site.rule_history |= {"versions": versions, "has_lost_links": False}
 
     @property
     def has_changed_titles(self) -> bool:
@@ -59,12 +65,11 @@ class RuleHistory:
 def _described(rule: SiteRule, addresses: SiteUrls) -> dict[str, Any]:
     keys = {"fields", "rows", "paging", "encoding", "javascript"}
     parts = rule.model_dump(mode="json", include=keys, exclude_defaults=True)
-    older = [pattern.text for pattern in rule.links.older]
     titles = (parts.get("fields", {}).get("title"), parts.get("rows", {}).get("fields", {}).get("title"))
     hosts = (host_of(start.target.url) for start in addresses.starts.values())
     return {
         "links": [[str(role), pattern.text] for role in PATTERN_ORDER for pattern in getattr(rule.links, role)],
         "hosts": list(dict.fromkeys(map(bare_host, (*hosts, *rule.hosts)))),
-        "reach": repr((parts.get("rows", {}).get("each"), parts.get("paging"), older, rule.crawl.max_depth)),
+        "reach": repr((parts.get("rows", {}).get("each"), parts.get("paging"), rule.crawl.max_depth)),
         "title": repr((titles, parts.get("encoding"), parts.get("javascript"))),
     }

@@ -69,6 +69,9 @@ def _release(verdict: Verdict, frontier: Frontier, normalizer: Normalizer, now: 
         if not (verdict.trusts_failures and page.detail("lost_before")) and not frontier.run.mirrored:
             page.note(lost_before=True)
             kept_back.append(page)
+    for page in (page for page in staged if page.trouble and (page.detail("replaced") or page.detail("reused"))):
+        page.note(replaced=None, reused=None)  # It no longer shows that either.
+        kept_back.append(page)
     verdicts.drop_changes(site, [page.key for page in kept_back])
     for page in kept_back:
         frontier.reopen(page)

@@ -21,7 +21,7 @@ def accept_run(home: Home, site: Site) -> tuple[int, int]:
     with site_lock(home, site.name), writing():
         site, last = Site.get_by_id(site.id), _last_verdict(site)
         if not site.on_hold and (last is None or last.outcome not in UNHEALTHY):
-            raise UserError(f"{site.name} is healthy, and nothing from it is held back.")
+            raise UserError(f"The last verdict on {site.name} was healthy, and nothing from it is held back.")
         assert last is not None
         faults = {fault["code"]: fault for fault in last.faults or () if _is_acceptable(fault)}
         if not (faults or site.on_hold):

@@ -3,6 +3,8 @@
 This is the first guess, made when a page is admitted. A walk can still find that the page is news.
 """
 
+from collections.abc import Sequence
+
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.listings.memory import ListingMemory
 from coursecrawl.crawling.pages import MAX_AGE, YOUNG_FOR, Page, PageTrouble
@@ -42,6 +44,14 @@ class Admission:
         if version is None and self._is_edited and parent.fetched_at is None:
             version = self._history.former
         return version is not None and not self._history.led_to(version, target.url)
+
+    def notice_new_form(self, page: Page, items: Sequence[Target]) -> None:
+        """A listing whose links all need the edited rule shows that the site has changed its form of address."""
+        if (version := page.detail("old_rule")) and ListingMemory.of(page).rows:
+            wider = {target.key: self.is_wider(target, page) for target in items}
+            # One stale link may be left.
+            if sum(wider.values()) >= max(len(wider) - 1, 3):
+                self._history.note_outgrown(version)
 
     def _is_backfill(self, target: Target, parent: Page) -> bool:
         if parent.fetched_at is None and (parent.backfill or (parent.role is Role.FOLLOW and not self._is_edited)):

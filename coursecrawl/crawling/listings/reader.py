@@ -19,7 +19,7 @@ from coursecrawl.crawling.listings.rule_paging import RulePaging
 from coursecrawl.crawling.listings.soundness import ListingPage, ListingTrouble, first_page_trouble, later_page_trouble
 from coursecrawl.crawling.norms import shape_of
 from coursecrawl.crawling.notices import has_notice_words, headings_of
-from coursecrawl.crawling.pages import Page, PageTrouble
+from coursecrawl.crawling.pages import YOUNG_FOR, Page, PageTrouble
 from coursecrawl.crawling.traps import Traps
 from coursecrawl.extract.nodes import ancestors
 from coursecrawl.extract.page import HtmlPage
@@ -45,8 +45,6 @@ class ListingReader:
         self._traps = traps
         self._full = full
         self._row_source = RowSource(client.rule, client.addresses)
-        self._in_new_form: set[int] = set()
-        """The listings whose rows only the edited rule matches."""
         self.turner = RulePaging(client.rule, client.addresses, frontier, admission)
         self.rows = RowKeeper(self._row_source, client.addresses, frontier, admission, answers)
         self.walks = ListingRefresh(frontier, admission.has_unread_listings)
@@ -67,7 +65,7 @@ class ListingReader:
         """Queue what the listing leads to. Return its new and changed rows that are resources by themselves."""
         frontier = self._frontier
         first = frontier.pages.get(page.listing or 0, page)
-        self._forget_a_false_start(page, links)
+        self._forget_a_false_start(page, document, links)
         row_pages, fresh_rows = self.rows.admit(self._row_source.rows(response, document), page, first, response.url)
         row_links = [PageLink(Target(each.url, each.role, each.key), None) for each in row_pages]
         # Where the rule names the rows, any other link to an item is a sidebar's.
@@ -79,7 +77,7 @@ class ListingReader:
         is_notice = trouble is not None and trouble.kind is not PageTrouble.UNMATCHED
         turned_to = self.turner.turn(page, first, document, keys) if document and not is_notice else None
         pager = PagerLinks(links, turned_to)
-        self._note_wider_rows(page, first, shown, [] if row_links else items)
+        self._note_wider_rows(page, [] if row_links else items)
         queued = self._follow_links(page, first, pager, row_links, links, shown)
         if self.guide and document:
             self._rank(
@@ -101,8 +99,9 @@ class ListingReader:
     ) -> ListingPage:
         frontier, pager = self._frontier, [link for link in links if link.target.role is Role.OLDER]
         rows = own_rows(document, items, pager)
-        known = map(frontier.pages.get, rows.keys)
+        known = [frontier.pages.get(key) for key in rows.keys]
         has_unknown = any(item is None or (item.found_run == frontier.run.id and not item.backfill) for item in known)
+        has_unknown |= bool(known) and all(item and item.missing and not self._answers.is_known(item) for item in known)
         is_needed = isinstance(document, HtmlPage) and (page.role is Role.FOLLOW or (page.is_turned_to and not items))
         unmatched = unmatched_links(document, links) if document and is_needed else {}
         return ListingPage(document, links, items, rows, has_unknown, unmatched)
@@ -125,24 +124,29 @@ class ListingReader:
         rows = list(filter(None, map(self._frontier.pages.get, memory.rows or ())))
         return self._frontier.site.walked and bool(rows) and not any(map(self._answers.is_known, rows))
 
-    def _forget_a_false_start(self, page: Page, links: Sequence[PageLink]) -> None:
-        """A listing that was empty when we came, and is full soon after, was hidden behind a notice."""
+    def _forget_a_false_start(self, page: Page, document: Document | None, links: Sequence[PageLink]) -> None:
+        """A listing that had no list when we came, and is full soon after, was hidden behind a notice."""
         memory = ListingMemory.of(page)
-        if page.backfill and 0 < memory.readings < SETTLED_AFTER and not memory.has_later_pages:
-            roles = [link.target.role for link in links]
-            is_full = Role.OLDER in roles or (memory.may_be_notice and len(roles) >= memory.links + FULL_FROM)
-            if is_full and (memory.may_be_notice or not memory.rows):
-                page.walked = page.fetched_at = None
+        is_early = memory.readings < SETTLED_AFTER
+        is_young = self._frontier.now - page.found_at < YOUNG_FOR
+        if not (page.backfill and memory.readings and (is_early or is_young)) or memory.has_later_pages:
+            return
+        items = [link for link in links if link.target.role is Role.ITEM]
+        has_pager = any(link.target.role is Role.OLDER for link in links)
+        has_grown = len({link.target.key for link in links}) >= memory.links + FULL_FROM
+        had_only_sidebars = memory.rows and has_grown and own_rows(document, items, ()).form != memory.list_form
+        if (
+            (has_pager and (not memory.rows or had_only_sidebars))
+            or (memory.may_be_notice and (has_pager or has_grown))
+            or (is_early and had_only_sidebars)
+        ):
+            page.walked = page.fetched_at = None
 
-    def _note_wider_rows(self, page: Page, first: Page, shown: ListingPage, items: Sequence[PageLink]) -> None:
-        """Rows that only the edited rule matches are old, unless they have taken the place of the former rows."""
-        if page is first and page.detail("old_rule"):
-            former = ListingMemory.of(page).rows
-            if former and set(shown.rows.keys).isdisjoint(former):
-                self._in_new_form.add(first.key)
-        if first.key not in self._in_new_form:
-            wider = (link.target for link in items if self._admission.is_wider(link.target, page))
-            self.walks.never_news.update(target.key for target in wider)
+    def _note_wider_rows(self, page: Page, items: Sequence[PageLink]) -> None:
+        """Rows that only the edited rule matches are old."""
+        targets = [link.target for link in items]
+        self._admission.notice_new_form(page, targets)
+        self.walks.never_news.update(target.key for target in targets if self._admission.is_wider(target, page))
 
     def _follow_links(
         self,
