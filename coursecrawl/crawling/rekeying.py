@@ -116,8 +116,8 @@ def _target_now(page: Page, url: str, addresses: SiteUrls) -> Target | None:
         return start.target
     if page.is_turned_to:
         return addresses.later_page(url, post=page.detail("post"))
-    is_being_withdrawn = page.role is Role.ITEM and page.productive and page.missing and page.misses
-    needs_no_pattern = page.detail("row") or page.detail("left_behind") or is_being_withdrawn
+    may_be_deleted = page.role is Role.ITEM and page.productive and page.trouble
+    needs_no_pattern = page.detail("row") or page.detail("left_behind") or may_be_deleted
     return addresses.target(url, Role.ITEM if needs_no_pattern else None)
 
 

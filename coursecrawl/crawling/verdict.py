@@ -6,7 +6,7 @@ from coursecrawl.crawling import health
 from coursecrawl.crawling.answers import Answers
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.health import Fault, RunEvidence
-from coursecrawl.crawling.pages import Page, PageTrouble
+from coursecrawl.crawling.pages import YOUNG_FOR, Page, PageTrouble
 from coursecrawl.extract.fields import LINK_FIELDS
 from coursecrawl.fetch.site_urls import Role
 from coursecrawl.normalize.normalizer import Normalizer
@@ -14,6 +14,7 @@ from coursecrawl.store import verdicts
 from coursecrawl.store.replacements import replace_resources
 
 _SITE_DOES_NOT_WORK = ("stopped", "unreachable", "failing", "gone")
+_NOTICES = (PageTrouble.NOTICE, PageTrouble.STRANGE)
 
 
 class Verdict(NamedTuple):
@@ -91,9 +92,14 @@ def _release(verdict: Verdict, frontier: Frontier, normalizer: Normalizer, now: 
 def _count_misses(frontier: Frontier, answers: Answers, has_broken_links: bool) -> None:
     has_witness = any(answers.is_known(page) and not page.trouble for page in frontier.pages.values())
     proven: set[Page] = set(answers.troubled[: answers.proven if has_witness else None])
+    listings = [page for page in answers.troubled if page.role is Role.FOLLOW and page.productive]
+    is_partly_closed = any(
+        page.trouble_kind in _NOTICES and page.troubled_for(frontier.now) < YOUNG_FOR for page in listings
+    )
     for page in dict.fromkeys(answers.troubled):
         # Where the listings have links of a new form, a page that is gone has probably moved.
-        is_own_fault = page in proven and not (has_broken_links and page.trouble_kind is PageTrouble.GONE)
+        has_moved = has_broken_links and page.trouble_kind is PageTrouble.GONE
+        is_own_fault = page in proven and not has_moved and not (is_partly_closed and page.trouble_kind in _NOTICES)
         if page.trouble and (is_own_fault or page.role is not Role.ITEM or not page.productive):
             page.misses += 1
             frontier.changed(page)

@@ -132,7 +132,9 @@ class ListingReader:
         if not (page.backfill and memory.readings and (is_early or is_young)) or memory.has_later_pages:
             return
         items = [link for link in links if link.target.role is Role.ITEM]
-        has_pager = any(link.target.role is Role.OLDER for link in links)
+        listings = {link.target.key: link.target.role for link in links if link.target.role is not Role.ITEM}
+        # A pager's pages may all be `follow` pages.
+        has_pager = Role.OLDER in listings.values() or (is_early and bool(items) and len(listings) > memory.links)
         has_grown = len({link.target.key for link in links}) >= memory.links + FULL_FROM
         had_only_sidebars = memory.rows and has_grown and own_rows(document, items, ()).form != memory.list_form
         if (
