@@ -85,7 +85,8 @@ class ResourceItem(dict[str, Any]):
     def show(self, **values: Any) -> None:
         """Set values in a way that does not count as an edit."""
         self.update(values)
-        self._shown.update({key: copy(value) for key, value in values.items()})
+        for key, value in values.items():
+            self._shown[key] = value.copy() if isinstance(value, (list, dict)) else value
 
     def edits(self) -> dict[str, Any]:
         """The public values that differ from those that were last shown."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from coursecrawl.crawling.norms import Norms, shape_of
 from coursecrawl.crawling.notices import SHORT_TEXT, Signs, headings_of, own_text, trouble_of, wording_of
-from coursecrawl.crawling.pages import DAY, Page, PageTrouble
+from coursecrawl.crawling.pages import DAY, NOTICE_LASTS_AFTER, Page, PageTrouble
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.urls import as_shown
 from coursecrawl.items import Raw
@@ -40,6 +40,7 @@ class Sighting:
     text: str = ""
     """Of a page without a title."""
     length: int = 0
+    has_notice_for_text: bool = False
 
     @property
     def own(self) -> Raw:
@@ -71,6 +72,8 @@ class Doubts:
         text = own_text(document)
         values = [value for value in own.values() if isinstance(value, str)]
         sighting.wording = wording_of(own.get("title", ""), [*values, *headings_of(document), text])
+        said = own.get("description") or text
+        sighting.has_notice_for_text = wording_of(said.replace(title or "", "").strip()) == 2
         sighting.mark = key_of(repr(own) if "title" in own else text)
         sighting.shape = shape_of(own.get("title") or text)
         sighting.facts = repr([value for name, value in own.items() if name not in _TEXTS])
@@ -86,11 +89,12 @@ class Doubts:
             page, signs = sighting.page, self._signs(sighting, norms)
             trouble = trouble_of(signs, is_known=sighting.before is not None)
             is_as_before = page.trouble is not None and page.trouble["mark"] == sighting.mark
-            says_something = signs.own_fields or sighting.length > SHORT_TEXT
-            is_only_thin = trouble is PageTrouble.STRANGE and signs.has_title and not signs.contradicts
-            if is_only_thin and says_something and is_as_before:
-                # It has few fields and nothing else against it. A notice would have passed, or spread.
-                trouble = None if page.troubled_for(now) >= THIN_IS_REAL_AFTER else trouble
+            if trouble is PageTrouble.STRANGE and signs.has_title and is_as_before:
+                # Little speaks against it. A notice would have passed, or spread.
+                says_something = not signs.is_bare or signs.own_fields or sighting.length > SHORT_TEXT
+                may_be_real = says_something and not (signs.contradicts and (sighting.before or signs.is_bare))
+                waits = NOTICE_LASTS_AFTER if signs.contradicts else THIN_IS_REAL_AFTER
+                trouble = None if may_be_real and page.troubled_for(now) >= waits else trouble
             yield sighting, trouble
 
     def _is_doubtful(self, sighting: Sighting, title: str, norms: Norms) -> bool:
@@ -102,7 +106,11 @@ class Doubts:
         else:
             is_thin = len(own.get("description", "")) <= SHORT_TEXT
         is_confirmed, contradicts = _compare_title(sighting, norms)
-        return is_thin or (not is_confirmed and (contradicts or is_repeated or wording_of(title) > 0))
+        return (
+            is_thin
+            or norms.says_little(sighting.raw)
+            or (not is_confirmed and (contradicts or is_repeated or wording_of(title) > 0))
+        )
 
     def _signs(self, sighting: Sighting, norms: Norms) -> Signs:
         own = sighting.own
@@ -118,6 +126,8 @@ class Doubts:
             is_alike=bool(sighting.shape)
             and self._shapes[sighting.shape, sighting.facts] > 1
             and sighting.shape not in norms.title_shapes,
+            says_little=norms.says_little(sighting.raw),
+            has_notice_for_text=sighting.has_notice_for_text,
         )
 
 

@@ -5,15 +5,16 @@ from collections.abc import Collection, Iterator, Sequence
 
 from coursecrawl.crawling.answers import Answers
 from coursecrawl.crawling.counts import RunCounts
+from coursecrawl.crawling.familiarity import are_unrelated
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.health import ENOUGH_SIGNS, MANY_PAGES, FieldEvidence, RunEvidence
-from coursecrawl.crawling.norms import Norms
+from coursecrawl.crawling.norms import SAMPLE, Norms
 from coursecrawl.crawling.pages import NOTICE_LASTS_AFTER, Page, PageTrouble
 from coursecrawl.extract.fields import LINK_FIELDS
 from coursecrawl.fetch.site_urls import Role
 from coursecrawl.rules.model import SiteRule
 from coursecrawl.store.crawl_models import Run
-from coursecrawl.store.verdicts import rejected_pages, waiting_finds
+from coursecrawl.store.verdicts import rejected_pages, waiting_finds, waiting_samples
 from coursecrawl.text import counted
 
 LATEST_NEWS = 12
@@ -44,7 +45,9 @@ def gather_evidence(
         is_filed for key, is_filed in waiting_finds(site) if not ((page := frontier.pages.get(key)) and page.missing)
     ]
     evidence.finds, evidence.filed, evidence.usually_filed = len(served), sum(served), norms.filed_share
-    if evidence.finds >= ENOUGH_SIGNS:
+    evidence.can_recheck = any(page.role is Role.ITEM and not page.detail("left_out") for page in known)
+    if evidence.finds >= ENOUGH_SIGNS and known:
+        evidence.finds_are_unrelated = are_unrelated(norms.samples, waiting_samples(site, SAMPLE))
         earlier = Run.select(Run.counts).where(Run.site == site, Run.id != frontier.run.id).order_by(Run.id.desc())
         # The oldest may be the first crawl.
         evidence.most_finds = max(
@@ -126,6 +129,7 @@ def _add_listings(evidence: RunEvidence, answers: Answers, now: int) -> None:
     ]
     evidence.listings, evidence.emptied = answers.listings, len(emptied)
     evidence.emptied_may_pass = all(page.trouble_kind is not PageTrouble.UNMATCHED for page in emptied)
+    evidence.emptied_are_notices = all(page.trouble_kind is PageTrouble.NOTICE for page in emptied)
     # This run counts too. A section that is deleted needs nobody.
     failing = {page for page in troubled if page.trouble_kind is not PageTrouble.GONE and not page.detail("unlinked")}
     evidence.broken_listings = [

@@ -96,6 +96,8 @@ def _outcome(verdict: Verdict, run: CrawlRun) -> tuple[Outcome, str]:
     if not run.is_exhausted:
         how = "reached crawl.max_pages" if run.reader.budget.is_spent else "was stopped"
         return Outcome.INCOMPLETE, f"the run {how} with {_what_is_left(run.frontier, run.client.addresses)}"
+    if verdict.waits:
+        return Outcome.INCOMPLETE, "the new resources look unusual, and wait until a crawl can recheck known pages."
     if owed := run.counts.counts["owed"]:
         return Outcome.INCOMPLETE, f"{counted(owed, 'listing page')} could not be read. The next crawl tries again."
     return Outcome.HEALTHY, ""

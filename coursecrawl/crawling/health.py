@@ -60,6 +60,10 @@ class RunEvidence:
     finds: int = 0
     """New resources that wait for a verdict, and `filed` those with a grade, stage or subject."""
     filed: int = 0
+    finds_are_unrelated: bool = False
+    """They have few words in common with the stored resources."""
+    can_recheck: bool = True
+    """False where resources are only rows, with no pages to ask."""
     rejected: int = 0
     """Resources that an operator has rejected, and that the listings still show."""
     usually_filed: float | None = None
@@ -81,6 +85,7 @@ class RunEvidence:
     """Listings that used to show resources: how many were asked for, and how many of those no longer show any."""
     emptied: int = 0
     emptied_may_pass: bool = False
+    emptied_are_notices: bool = False
     broken_listings: list[str] = field(default_factory=list)
     """The problems of listings that will not recover by themselves."""
     links_key: str = "links.item"
@@ -102,7 +107,10 @@ def spot_checks_wanted(evidence: RunEvidence) -> int:
 def is_hijacked(evidence: RunEvidence) -> str | None:
     strangers = evidence.replaced + evidence.failing[PageTrouble.STRANGE]
     title = next((each for each in evidence.fields if each.name == "title"), None)
-    if _finds_may_be_spam(evidence) or evidence.rejected >= ENOUGH_SIGNS:
+    is_all_new = evidence.strange_listings and evidence.finds >= ENOUGH_SIGNS
+    if is_all_new and evidence.finds_are_unrelated and not evidence.can_recheck:
+        return f"a listing shows nothing known, and {evidence.finds} new resources are unrelated to the stored ones"
+    if _finds_may_be_spam(evidence) or evidence.rejected >= ENOUGH_SIGNS or (is_all_new and not evidence.intact):
         strangers = evidence.replaced + evidence.failing.total() - evidence.failing[PageTrouble.REFUSED]
     elif not evidence.intact and title and title.lacking >= ENOUGH_SIGNS and not title.lost:
         # The new pages are not built like the site's own, and that is no redesign of the known ones.
@@ -117,15 +125,15 @@ def is_cleared(evidence: RunEvidence) -> bool:
     """Whether a site that was held is itself again, with nothing left that a person must look at."""
     has_strangers = evidence.failing or evidence.replaced >= (ENOUGH_SIGNS if evidence.is_exhausted else 1)
     is_back = evidence.intact >= min(ENOUGH_SIGNS, evidence.known) and not has_strangers
-    return is_back and (not evidence.finds or evidence.filed * 2 > evidence.finds)
+    are_its_own = evidence.filed * 2 > evidence.finds and not evidence.finds_are_unrelated
+    return is_back and (not evidence.finds or are_its_own)
 
 
 def must_wait(evidence: RunEvidence) -> bool:
     """Whether what the run found is suspect, and it did not get to the known pages that would tell."""
     is_suspect = evidence.replaced or _finds_may_be_spam(evidence)
-    is_checked = evidence.intact + evidence.replaced >= min(ENOUGH_SIGNS, evidence.known) and (
-        evidence.is_exhausted or evidence.intact >= ENOUGH_SIGNS
-    )
+    has_answers = evidence.intact + evidence.replaced >= min(ENOUGH_SIGNS, evidence.known) or not evidence.failing
+    is_checked = evidence.intact >= ENOUGH_SIGNS or (evidence.is_exhausted and has_answers)
     return bool(is_suspect and not is_checked)
 
 
@@ -153,7 +161,8 @@ def _finds_are_unfiled(evidence: RunEvidence) -> bool:
 def _finds_may_be_spam(evidence: RunEvidence) -> bool:
     """Finds that have grades and subjects, as the site's resources do, are the site's own."""
     tells_nothing = (evidence.usually_filed or 0) < 0.5
-    return _finds_are_abnormal(evidence) and (tells_nothing or _finds_are_unfiled(evidence))
+    are_strange = _finds_are_unfiled(evidence) or evidence.finds_are_unrelated
+    return _finds_are_abnormal(evidence) and (tells_nothing or are_strange)
 
 
 def _unreachable(evidence: RunEvidence) -> Iterator[Fault]:
@@ -161,7 +170,8 @@ def _unreachable(evidence: RunEvidence) -> Iterator[Fault]:
     if evidence.unreachable:
         yield Fault("unreachable", evidence.unreachable, may_pass=True)
     elif refused >= MANY_PAGES and refused * 2 > tried:
-        yield Fault("refused", f"{refused} of {tried} pages failed; most {evidence.commonest_problem}.", may_pass=True)
+        message = f"{refused} of {tried} pages failed. A typical one {evidence.commonest_problem}."
+        yield Fault("refused", message, may_pass=True)
 
 
 def _garbled(evidence: RunEvidence) -> Iterator[Fault]:
@@ -176,12 +186,14 @@ def _garbled(evidence: RunEvidence) -> Iterator[Fault]:
 def _broken_listings(evidence: RunEvidence) -> Iterator[Fault]:
     remedy = f"`coursecrawl check {evidence.site} URL` shows how the rule sorts a page's links."
     if evidence.emptied * 2 > evidence.listings and evidence.emptied >= min(ENOUGH_SIGNS, evidence.listings):
-        yield Fault(
-            "links",
-            f"{evidence.links_key} no longer matches anything on {counted(evidence.emptied, 'listing')} where it used "
-            f"to. The site may be closed for a while, redesigned or parked. {remedy}",
-            may_pass=evidence.emptied_may_pass and not evidence.broken_listings,
+        listings, may_pass = counted(evidence.emptied, "listing"), evidence.emptied_may_pass
+        message = (
+            f"the site shows a notice in place of {listings}. The next crawl looks again."
+            if evidence.emptied_are_notices
+            else f"{evidence.links_key} no longer matches anything on {listings} where it used to. "
+            f"The site may be closed for a while, redesigned or parked. {remedy}"
         )
+        yield Fault("links", message, may_pass=may_pass and not evidence.broken_listings)
     elif broken := evidence.broken_listings:
         accept = f"If that is how the site is now, run `coursecrawl accept {evidence.site}`."
         yield Fault("links", f"{_first_of(broken)}. {remedy} {accept}")
@@ -190,7 +202,7 @@ def _broken_listings(evidence: RunEvidence) -> Iterator[Fault]:
 def _broken_fields(evidence: RunEvidence) -> Iterator[Fault]:
     broken = [each for each in evidence.fields if _is_broken(each)]
     figures = "; ".join(
-        f"{each.name} on {kept} of {kept + each.lost + each.lacking} pages"
+        f"{each.name} is left on {kept} of {kept + each.lost + each.lacking} pages"
         + f" (usually {each.usual_share:.0%})" * bool(each.usual_share)
         for each in broken
         for kept in [each.kept if each.lost else 0]
@@ -217,7 +229,7 @@ def _failing_pages(evidence: RunEvidence) -> Iterator[Fault]:
     if failing >= ENOUGH_SIGNS and not evidence.unreachable:
         are_gone = evidence.failing[PageTrouble.GONE] * 2 > failing
         accept = f" If they are deleted, run `coursecrawl accept {evidence.site}`." * are_gone
-        message = f"the last {failing} known pages that were asked for failed; most {evidence.commonest_problem}."
+        message = f"the last {failing} known pages failed. A typical one {evidence.commonest_problem}."
         yield Fault("gone" if are_gone else "failing", message + accept, may_pass=True)
     elif len(evidence.stuck_news) >= ENOUGH_SIGNS:
         accept = f"To stop waiting for these pages, run `coursecrawl accept {evidence.site}`."

@@ -9,9 +9,11 @@ from peewee import chunked
 from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.crawling.doubts import Sighting
 from coursecrawl.crawling.frontier import Frontier
+from coursecrawl.crawling.listings.layout import address_shape
 from coursecrawl.crawling.norms import Norms
 from coursecrawl.crawling.pages import Page
 from coursecrawl.extract.resource import ResourceExtractor
+from coursecrawl.extract.urls import host_of
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.documents import document_of
 from coursecrawl.fetch.errors import Dropped, NotFetched, OffSite, status_text
@@ -43,12 +45,19 @@ class Identities:
         self._keys = {page_key: key for key, page_key in self._holders.items()}
         self._earlier = frozenset(self._holders)
         self._has_met_move = False
+        self._given_keys: set[int] = set()
         self._titles: dict[int, str] = {}
         """For the pages that this run has read."""
 
     @property
     def has_earlier_resources(self) -> bool:
         return bool(self._earlier)
+
+    def may_be_stored(self, key: int) -> bool:
+        """False if neither the key nor the id that follows from it can be taken, which saves a first crawl a query."""
+        is_taken = key in self._given_keys or self._has_met_move or self.has_earlier_resources
+        self._given_keys.add(key)
+        return is_taken
 
     def stored(self, page: Page) -> Raw | None:
         key = self._keys.get(page.key)
@@ -119,7 +128,9 @@ class Identities:
         has_same_facts = not differences and any(name in before and name in sighting.raw for name in _COMPARED)
         has_taken_its_place = sighting.page.key in shown and not holder.queued and holder.key not in shown
         if holder.role is Role.ROW:
-            return has_same_facts and has_taken_its_place
+            old, new = holder.url, sighting.page.url
+            has_new_form = host_of(old) == host_of(new) and address_shape(old) != address_shape(new)
+            return (has_same_facts or (has_new_form and not differences)) and has_taken_its_place
         # The old address may go on working. Pages of one run are twins only by chance.
         if has_taken_its_place and has_same_facts and before == sighting.raw and self._frontier.site.walked:
             return True

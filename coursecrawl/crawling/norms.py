@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import islice, pairwise
 
+from coursecrawl.crawling.notices import SHORT_TEXT
 from coursecrawl.crawling.pages import Page
 from coursecrawl.items import Raw
 from coursecrawl.store.models import Resource, Site, Withheld
@@ -26,6 +27,8 @@ class Norms:
         self.fields = [name for name in fields if name != "title"]
         self.pages = 0
         self.usual_fields: list[str] = []
+        self.samples: list[Raw] = []
+        self._usual_length = 0
         self.pages_with: defaultdict[str, list[int]] = defaultdict(list)
         """For each field, the keys of pages that have it."""
         self.title_shapes: set[str] = set()
@@ -40,10 +43,12 @@ class Norms:
         if self.pages >= SAMPLE:
             return
         self.pages += 1
+        self.samples.append(raw)
         for name in raw:
             self.pages_with[name].append(page.key)
         if self.pages >= ENOUGH_PAGES:
             self.usual_fields = [name for name in self.fields if self.share(name) >= USUAL_SHARE]
+            self._usual_length = sorted(map(_length, self.samples))[int(self.pages * (1 - USUAL_SHARE))]
         self.title_shapes.add(shape_of(raw["title"]))
         self._title_pairs.update(set(pairwise(comparable(raw["title"][:MAX_COMPARED]))))
         if page.label:
@@ -52,6 +57,10 @@ class Norms:
 
     def share(self, field: str) -> float:
         return len(self.pages_with.get(field, ())) / max(self.pages, 1)
+
+    def says_little(self, raw: Raw) -> bool:
+        """Compared with nearly all of the site's pages."""
+        return _length(raw) * 3 < min(self._usual_length, 3 * SHORT_TEXT)
 
     @property
     def labels_are_titles(self) -> bool:
@@ -76,6 +85,10 @@ class Norms:
         if said and says and (said in says or says in said):
             return False
         return not self.are_alike(before["title"], now["title"], least_share=0.5 if said and says else 0.25)
+
+
+def _length(raw: Raw) -> int:
+    return len(raw.get("description", "")) + len(raw.get("body", ""))
 
 
 def shape_of(text: str) -> str:

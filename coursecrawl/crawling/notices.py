@@ -45,6 +45,10 @@ class Signs(NamedTuple):
     """How many addresses gave this very page."""
     is_alike: bool
     """Another doubtful page differs from it only in numbers, and no good page does."""
+    says_little: bool = False
+    """Its text is far shorter than the site's pages usually have."""
+    has_notice_for_text: bool = False
+    """Its description is little else than a notice's words."""
 
     @property
     def is_repeated(self) -> bool:
@@ -68,6 +72,8 @@ def trouble_of(signs: Signs, is_known: bool) -> PageTrouble | None:
         + signs.is_bare
         + (has_many_fields and not signs.own_fields) * (2 if is_known else 1)
         + (signs.is_repeated + (signs.addresses > 2)) * (not signs.is_confirmed)
+        + (signs.says_little and not signs.is_bare and not signs.is_confirmed)
+        + (signs.says_little and signs.has_notice_for_text) * 2
     )
     in_favour = signs.is_confirmed + (has_many_fields and signs.own_fields == signs.usual_fields)
     return plain if against - in_favour >= 2 else None

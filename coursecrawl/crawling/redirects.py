@@ -70,6 +70,9 @@ class Redirects:
         for page, other in reversed(self._leads_to.items()):
             if other.trouble and other.trouble["at"] == self._frontier.now:
                 self._answers.has_trouble(page, PageTrouble(other.trouble["kind"]), other.trouble["what"])
+                is_listed = other.productive or other.key in self._frontier.shown
+                if other.found_run == self._frontier.run.id and not is_listed and other.key in self._frontier.pages:
+                    self._frontier.forget([other])  # A login page, for example.
             elif self._identities.has_resource(page) and not other.pending:
                 self._answers.has_trouble(page, PageTrouble.NOTICE, "redirects to another resource")
             elif not other.pending:

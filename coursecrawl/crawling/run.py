@@ -102,7 +102,7 @@ class CrawlRun:
 
     def add(self, find: Find) -> Identity:
         assert find.normalized is not None
-        identity = identify(self.site, find, self.frontier.now)
+        identity = identify(self.site, find, self.frontier.now, self.items.identities.may_be_stored(find.key))
         self.items.stored(find, identity.raw, is_withdrawn=bool(identity.withheld & Withheld.WITHDRAWN))
         find.uid, find.is_news = identity.uid, not self.frontier.pages[find.page].backfill
         self._finds.append(find)

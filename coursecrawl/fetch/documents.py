@@ -29,6 +29,11 @@ def document_of(response: Response, rule: SiteRule) -> Document | None:
     return _parsed.get(response)
 
 
+def forget_document(response: Response) -> None:
+    """Scrapy keeps a response until its items are stored, and its tree is far larger."""
+    _parsed.pop(response, None)
+
+
 def _parse(response: Response, rule: SiteRule) -> Document | None:
     if response.body.startswith(b"\x1f\x8b") and may_be_sitemap(response.url):
         response = XmlResponse(response.url, body=_unpacked(response.body))

@@ -13,6 +13,7 @@ from coursecrawl.store.crawl_models import KnownPage, Outcome, Run
 from coursecrawl.store.models import Site
 
 _ACCEPTABLE = ("hijacked", "fields", "links", "gone", "stuck")
+_MANY_UNTITLED = 3
 
 
 def accept_run(home: Home, site: Site) -> tuple[int, int]:
@@ -28,7 +29,11 @@ def accept_run(home: Home, site: Site) -> tuple[int, int]:
             raise UserError(f"There is nothing to accept: {last.cause} The next crawl looks at {site.name} again.")
         finds, changes = verdicts.held_counts(site)
         dropped = set(faults.get("fields", {}).get("fields", ()))
-        for page in list(KnownPage.select().where(KnownPage.site == site)):
+        pages = list(KnownPage.select().where(KnownPage.site == site))
+        untitled = sum(page.productive and (page.trouble or {}).get("kind") == "untitled" for page in pages)
+        if "title" in dropped and untitled >= _MANY_UNTITLED and not site.on_hold:
+            raise UserError(f"Every resource needs a title, and {untitled} known pages have lost theirs. Fix the rule.")
+        for page in pages:
             if site.on_hold:
                 _accept_new_content(page, rereads=changes > 0)
             _accept_faults(page, set(faults), dropped)

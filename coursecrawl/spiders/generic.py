@@ -117,7 +117,7 @@ class GenericSpider(CrawlSpider):
             raise UserError(f"full={arguments['full']} is not understood. Write full=1 to recheck every page.")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        links = SortedLinks(kwargs["client"].rule, kwargs["client"].addresses)
+        links = self._links = SortedLinks(kwargs["client"].rule, kwargs["client"].addresses)
         self.rules = [
             Rule(
                 RoleLinkExtractor(links, role),  # type: ignore[arg-type]
@@ -190,6 +190,7 @@ class GenericSpider(CrawlSpider):
             if not isinstance(error, IgnoreRequest | UserError):
                 self.logger.debug("Cannot read %s", response.url, exc_info=True)
             finds = await self._failed(self.run, response.meta["page"], error)
+        self._links.forget(response)
         return [*map(self._item, finds), *self._queued_requests(self.run, response)]
 
     parse = parse_page

@@ -60,13 +60,13 @@ def _derived(
     return columns
 
 
-def identify(site: Site, find: Find, now: int) -> Identity:
+def identify(site: Site, find: Find, now: int, may_exist: bool = True) -> Identity:
     """A new resource's id is derived, not random: a database that is lost and crawled again sends nothing twice."""
     assert find.normalized is not None
     uid, mark = _digest(f"{site.id_seed} {find.key}"), database.param
     columns = "site_id, key, uid, first_seen, changed, withheld, corrections, raw"
     sql = f"SELECT {columns} FROM resource WHERE (site_id = {mark} AND key = {mark}) OR uid = {mark}"
-    while rows := database.execute_sql(sql, (site.id, find.key, uid)).fetchall():
+    while may_exist and (rows := database.execute_sql(sql, (site.id, find.key, uid)).fetchall()):
         for site_id, key, own_uid, first_seen, changed, withheld, corrections, raw in rows:
             if (site_id, key) == (site.id, find.key):
                 before = orjson.loads(raw)

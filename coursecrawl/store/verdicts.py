@@ -32,6 +32,12 @@ def waiting_finds(site: Site) -> list[tuple[int, bool]]:
     return [(key, bool(filed)) for key, filed in rows]
 
 
+def waiting_samples(site: Site, count: int) -> list[dict[str, Any]]:
+    """The raw fields of the latest unjudged or held resources."""
+    latest = Resource.select(Resource.raw).where(having(site, _WAITING)).order_by(Resource.id.desc())
+    return list(latest.limit(count).scalars())
+
+
 def rejected_pages(site: Site) -> set[int]:
     return set(Resource.select(Resource.page_key).where(having(site, Withheld.REJECTED)).scalars())
 

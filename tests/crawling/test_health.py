@@ -63,7 +63,7 @@ def test_a_field_that_no_longer_matches_overwrites_nothing(crawled, home):
     before = public_bytes(home)
     for resource in crawled.resources.values():
         resource["grade"] = ""
-    assert crawl(code=1, full=1).counts("grade on # of # pages (usually #%)") == [0, 12, 100]
+    assert crawl(code=1, full=1).counts("grade is left on # of # pages (usually #%)") == [0, 12, 100]
     crawl(code=1)
     assert public_bytes(home) == before and resource_at("/1.html").grades == (3,)
     coursecrawl("accept", "demo")

@@ -55,7 +55,7 @@ def test_rows_that_lose_a_column_fail_the_run(server, home):
     crawl()
     good, server.pages["/list"] = server.pages["/list"], server.pages["/list"].replace("class=size", "class=bytes")
     for _ in range(2):
-        assert crawl(code=1).counts("size on # of #") == [0, 12]
+        assert crawl(code=1).counts("size is left on # of #") == [0, 12]
     assert all(resource.size for resource in stored())
     server.pages["/list"] = good
     assert crawl().counts("# changed") == [0]

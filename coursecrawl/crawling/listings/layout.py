@@ -99,7 +99,7 @@ def labels_of(items: Iterable[PageLink]) -> dict[int, str]:
         if len(text) > len(labels.get(target.key, " ")) and text not in target.url and not text.isdigit():
             labels[target.key] = text
     uses = Counter(labels.values())
-    return {key: text for key, text in labels.items() if uses[text] == 1 or (uses[text] == 2 and len(labels) > 2)}
+    return {key: text for key, text in labels.items() if uses[text] == 1 or uses[text] * 2 < len(labels)}
 
 
 def unmatched_links(document: Document, links: Iterable[PageLink]) -> dict[int, dict[str, LexborNode | None]]:
@@ -108,11 +108,11 @@ def unmatched_links(document: Document, links: Iterable[PageLink]) -> dict[int, 
     by_shape: defaultdict[str, dict[str, LexborNode | None]] = defaultdict(dict)
     for href, node in anchors(document):
         if node and node.mem_id not in matched:
-            by_shape[_address_shape(href)][href] = node
+            by_shape[address_shape(href)][href] = node
     return {key_of(shape) >> 32: hrefs for shape, hrefs in islice(by_shape.items(), MAX_SHAPES)}
 
 
-def _address_shape(href: str) -> str:
+def address_shape(href: str) -> str:
     path, _, query = shape_of(href.partition("#")[0]).partition("?")
     folder, _, name = path.rstrip("/").rpartition("/")
     stem, dot, ending = name.partition(".")

@@ -13,6 +13,8 @@ class ListingMemory:
     """The keys of its own rows, in order, as of its last completed walk. None if they are not known."""
     run: int = 0
     """The run of that walk."""
+    short_walks: int = 0
+    """How many walks since then found the listing to end before those rows."""
     readings: int = 0
     links: int = 0
     """How many pages it linked to that the rule follows."""

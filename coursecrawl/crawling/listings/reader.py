@@ -8,7 +8,7 @@ from scrapy.http import Response
 from coursecrawl.crawling.answers import Answers
 from coursecrawl.crawling.frontier import Frontier, Urgency
 from coursecrawl.crawling.listings.best_first import BestFirst
-from coursecrawl.crawling.listings.layout import labels_of, own_rows, unmatched_links
+from coursecrawl.crawling.listings.layout import address_shape, labels_of, own_rows, unmatched_links
 from coursecrawl.crawling.listings.links import PageLink
 from coursecrawl.crawling.listings.memory import ListingMemory
 from coursecrawl.crawling.listings.news import Admission
@@ -23,6 +23,7 @@ from coursecrawl.crawling.pages import YOUNG_FOR, Page, PageTrouble
 from coursecrawl.crawling.traps import Traps
 from coursecrawl.extract.nodes import ancestors
 from coursecrawl.extract.page import HtmlPage
+from coursecrawl.extract.rows import ListingRow
 from coursecrawl.extract.scopes import Document
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.site_urls import Role, Target
@@ -45,6 +46,7 @@ class ListingReader:
         self._traps = traps
         self._full = full
         self._row_source = RowSource(client.rule, client.addresses)
+        self._row_shapes: dict[int, set[str]] = {}
         self.turner = RulePaging(client.rule, client.addresses, frontier, admission)
         self.rows = RowKeeper(self._row_source, client.addresses, frontier, admission, answers)
         self.walks = ListingRefresh(frontier, admission.has_unread_listings)
@@ -66,7 +68,8 @@ class ListingReader:
         frontier = self._frontier
         first = frontier.pages.get(page.listing or 0, page)
         self._forget_a_false_start(page, document, links)
-        row_pages, fresh_rows = self.rows.admit(self._row_source.rows(response, document), page, first, response.url)
+        rows = self._without_a_notices_links(page, first, self._row_source.rows(response, document), links)
+        row_pages, fresh_rows = self.rows.admit(rows, page, first, response.url)
         row_links = [PageLink(Target(each.url, each.role, each.key), None) for each in row_pages]
         # Where the rule names the rows, any other link to an item is a sidebar's.
         items = row_links or [link for link in links if link.target.role is Role.ITEM]
@@ -94,13 +97,26 @@ class ListingReader:
             self._walk_on(page, shown, pager, bool(turned_to))
         return fresh_rows
 
+    def _without_a_notices_links(
+        self, page: Page, first: Page, rows: list[ListingRow], links: Sequence[PageLink]
+    ) -> list[ListingRow]:
+        """A notice's "Back" and "Contact us" may fit `rows.each`, but their addresses are unlike the real rows'."""
+        shapes = {address_shape(row.link) for row in rows if row.link}
+        if page is first and len(shapes) == 1 and len(rows) >= FULL_FROM:
+            self._row_shapes[first.key] = shapes
+        is_last = not page.is_turned_to and not any(link.target.role is Role.OLDER for link in links)
+        is_odd = bool(shapes) and shapes.isdisjoint(self._row_shapes.get(first.key, shapes))
+        return [] if is_last and is_odd and len(rows) < FULL_FROM else rows
+
     def _look_at(
         self, page: Page, document: Document | None, links: Sequence[PageLink], items: Sequence[PageLink]
     ) -> ListingPage:
         frontier, pager = self._frontier, [link for link in links if link.target.role is Role.OLDER]
         rows = own_rows(document, items, pager)
         known = [frontier.pages.get(key) for key in rows.keys]
-        has_unknown = any(item is None or (item.found_run == frontier.run.id and not item.backfill) for item in known)
+        # On a later page, the news that other pages have shown is a sidebar's.
+        unshown = [item for item in known if not (item and page.role is Role.OLDER and item.key in frontier.shown)]
+        has_unknown = any(item is None or (item.found_run == frontier.run.id and not item.backfill) for item in unshown)
         has_unknown |= bool(known) and all(item and item.missing and not self._answers.is_known(item) for item in known)
         is_needed = isinstance(document, HtmlPage) and (page.role is Role.FOLLOW or (page.is_turned_to and not items))
         unmatched = unmatched_links(document, links) if document and is_needed else {}

@@ -16,6 +16,7 @@ from coursecrawl.fetch.site_urls import Role
 MAX_QUIET_PAGES = 25
 """A walk ends after so many pages in a row with nothing unknown, even if it has not met the former rows."""
 MAX_LEFT_ROWS = 50
+MAX_SHORT_WALKS = 3
 IN_ORDER = 3
 """So many former rows in their former order are no chance, even where edits move rows to the top."""
 
@@ -173,12 +174,16 @@ class ListingRefresh:
 
     def _complete(self, walk: _Walk) -> None:
         first, memory, frontier = walk.first, walk.memory, self._frontier
-        self.strangers += bool(walk.rows and walk.places) and not walk.has_met_known
-        if walk.has_gap:
-            frontier.finish(first)
+        unmet = self._unmet(walk) if memory.has_later_pages else []
+        if not walk.has_gap:
+            self.strangers += bool(walk.rows and walk.places) and not walk.has_met_known
+            self._recheck(unmet)
+        # What looked like the listing's end may have been a notice that nothing else gave away.
+        is_short = len(unmet) * 2 > len(walk.places) and memory.short_walks < MAX_SHORT_WALKS
+        memory.short_walks = memory.short_walks + (not walk.has_gap) if is_short else 0
+        frontier.finish(first)
+        if walk.has_gap or is_short:
             frontier.reopen(first)
         else:
-            self._recheck(self._unmet(walk) if memory.has_later_pages else [])
             memory.rows, memory.run = walk.rows, frontier.run.id
-            frontier.finish(first)
         memory.keep_in(first)

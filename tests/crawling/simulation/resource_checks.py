@@ -1,5 +1,6 @@
 """The promises about what is stored: no notice, one id each, and rows that follow the site."""
 
+import math
 from collections import Counter
 
 from simulation.markup import SPAM
@@ -23,6 +24,7 @@ class ResourceChecks:
         self._uids = {}
         self._graded = set()
         self._unlisted_since = {}
+        self._closed_until = {}
         self._wrong_runs = Counter()
 
     def read(self, rows):
@@ -56,7 +58,11 @@ class ResourceChecks:
     def after(self, visit):
         for material, row in self.rows.items():
             if material.deleted is not None:
-                is_late = row.is_listed and visit.day >= material.deleted + RECHECK_DAYS
+                # A page that is closed to everyone does not show that it is deleted.
+                if any(each.until == math.inf and material in each.materials for each in self._plot.site.troubles):
+                    self._closed_until[material] = visit.day
+                shows_since = max(material.deleted, self._closed_until.get(material, 0))
+                is_late = row.is_listed and visit.day >= shows_since + RECHECK_DAYS
                 if is_late and visit.is_calm:
                     self._count("deleted-still-listed", material, FEW_RUNS, f"was deleted on day {material.deleted}")
             elif material not in visit.on_offer:
