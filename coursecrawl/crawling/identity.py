@@ -97,8 +97,6 @@ class Identities:
         if sighting.came_from is not sighting.page and (key := self._keys.get(sighting.came_from.key)) is not None:
             # A deleted page may send its readers to any other.
             is_other = sighting.before is not None and norms.is_something_else(sighting.before, sighting.raw)
-            if is_other and sighting.is_moved_for_good and "description" not in sighting.raw:
-                sighting.page.note(excused=True)  # Only a title speaks against the site's own word.
             return key if sighting.is_moved_for_good or not is_other else None
         keys = (self._by_title.get(title) or self._retitled(sighting.raw, norms)) if self._earlier else ()
         twins = [(key, stored_raw(self._frontier.site, key) or {}) for key in keys] if len(keys) <= MAX_TWINS else []

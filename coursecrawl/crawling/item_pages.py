@@ -108,7 +108,11 @@ class ItemPageReader:
         ready = [each for each in self._unidentified if not waits or each.before]
         self._unidentified = [each for each in self._unidentified if waits and not each.before]
         ready.sort(key=lambda sighting: sighting.before is None)
-        return [find for sighting in ready if (find := await self._find(sighting))]
+        # A page may have been read both by its link and through its former address.
+        once: dict[Page, Sighting] = {}
+        for sighting in ready:
+            once.setdefault(sighting.page, sighting)
+        return [find for sighting in once.values() if (find := await self._find(sighting))]
 
     def _accept(self, sighting: Sighting) -> None:
         self.counts.evidence.update(f"filled:{name}" for name in sighting.raw)

@@ -168,6 +168,9 @@ class ResponseReader:
             queued += self.listings.follow_item_links(page, part, self.links_of(responses[part]), own_urls)
         sighting = self.items.sight(page, without_visitor(response.url), raw, response.meta.get("came_from"))
         sighting.is_moved_for_good = set(response.meta.get("redirect_reasons", ())) <= {301, 308}
+        has_moved = sighting.came_from is not page and sighting.is_moved_for_good and page.key in self.frontier.shown
+        if has_moved and "description" not in raw:
+            page.note(excused=True)  # A new title alone counts for less than the site's own word.
         is_echo = self.traps.is_echo(page, (page.url.partition("?")[0], repr(raw)), queued)
         sighting.is_echo = is_echo and sighting.came_from is page
         return await self.items.take(sighting, document)

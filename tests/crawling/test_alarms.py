@@ -82,7 +82,7 @@ def test_a_heading_that_changes_is_reported_at_once_and_loses_nothing(living, ev
     before, news = ids_by_title(), [site.add() for _ in range(3)]
     site.heading = "h2" if everywhere else "h1"
     site.instead = {number: site.item(site.resources[number]).replace("h1>", "h2>") for number in news}
-    assert "title on 0 of" in site.crawl(code=1).err
+    assert "title is left on 0 of" in site.crawl(code=1).err
     site.crawl(40, code=1)
     site.write_rule(fields=RULE["fields"] | {"title": "h1, h2"})
     site.crawl()

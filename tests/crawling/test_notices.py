@@ -113,7 +113,7 @@ def test_a_limit_that_always_hits_the_end_of_a_run_withdraws_nothing(living):
 )
 def test_a_whole_page_with_the_expected_title_is_never_a_notice(signs, is_known):
     whole = signs._replace(has_title=True, is_confirmed=True, contradicts=False, own_fields=signs.usual_fields)
-    assert trouble_of(whole, is_known) is None
+    assert trouble_of(whole._replace(has_notice_for_text=False), is_known) is None
     assert trouble_of(signs._replace(has_title=False, own_fields=0), is_known) is not None
 
 

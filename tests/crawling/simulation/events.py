@@ -285,6 +285,9 @@ def keep_dying(world, plot, rng):
 @event(0.25, may_alarm=True)
 def clock_ahead(world, plot, rng):
     world.is_clock_ahead = True
+    # The sites share the clock, and any site's crawl may send its alert.
+    for other in world.plots:
+        other.causes += other is not plot
     return "by a year, for the next run"
 
 
