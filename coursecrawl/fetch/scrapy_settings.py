@@ -83,6 +83,11 @@ def refuse_unused(settings: BaseSettings) -> None:
     for name in changed:
         if remedy := next((remedy for starts, remedy in _REFUSED.items() if name.startswith(starts)), None):
             raise UserError(f"The setting {name} has no effect on a site's crawl. {remedy}")
+        if type(getattr(default_settings, name, None)) in (int, float):
+            try:
+                settings.getfloat(name)
+            except ValueError:
+                raise UserError(f"The setting {name} must be a number, not {settings[name]!r}.") from None
     if {"http", "https"} & settings.getdict("DOWNLOAD_HANDLERS").keys():
         raise UserError(
             "The setting DOWNLOAD_HANDLERS would go around the site's delay and login. "

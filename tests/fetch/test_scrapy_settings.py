@@ -34,6 +34,10 @@ def test_a_setting_that_would_do_nothing_is_refused_with_the_rule_key_to_use(sit
     assert site.server.log == [] and Run.select().count() == 0
 
 
+def test_a_setting_that_is_no_number_is_named(site):
+    assert "DOWNLOAD_DELAY must be a number" in crawl(settings=["DOWNLOAD_DELAY=abc"], code=1).err
+
+
 def test_switching_off_what_is_off_anyway_is_no_mistake(site):
     crawl(settings=["DEPTH_LIMIT=0", "RANDOMIZE_DOWNLOAD_DELAY=False", "REFERER_ENABLED=0"])
     assert len(stored()) == 12

@@ -28,6 +28,12 @@ def test_fetch_and_shell_read_any_page(site):
     assert site.server.log[0].path == "/robots.txt" and "coursecrawl" in site.server.log[-1].headers["User-Agent"]
 
 
+@pytest.mark.parametrize("command", ["fetch", "shell"])
+def test_fetch_and_shell_point_to_parse_for_the_generic_spider(site, command):
+    assert "scrapy parse" in scrapy(command, "--spider", "generic", site.server.url, code=2).err
+    assert not site.server.log
+
+
 def test_runspider_runs_an_ordinary_spider_with_scrapys_own_components(site, tmp_path):
     (tmp_path / "plain.py").write_text(f"""
 import scrapy
