@@ -1,7 +1,23 @@
 """Writing a file so that no reader ever sees half of it."""
 
 import os
+import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+_PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 1, 2)
+
+
+def patiently(change: Callable[..., object], *arguments: Any) -> None:
+    """Windows refuses to replace or remove a file while a web server or a virus scanner has it open."""
+    for pause in _PAUSES:
+        try:
+            change(*arguments)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    change(*arguments)
 
 
 def write_atomically(path: Path, content: bytes, scratch: Path | None = None) -> None:
@@ -10,7 +26,7 @@ def write_atomically(path: Path, content: bytes, scratch: Path | None = None) ->
     unfinished = (scratch or path.parent) / f".{os.urandom(8).hex()}.tmp"
     try:
         unfinished.write_bytes(content)
-        unfinished.replace(path)
+        patiently(unfinished.replace, path)
     except BaseException:
         unfinished.unlink(missing_ok=True)
         raise

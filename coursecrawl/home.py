@@ -69,6 +69,10 @@ class Home:
         return (self.snapshot or self.path) / "topics"
 
     @property
+    def certificates(self) -> Path:
+        return self.path / "certificates"
+
+    @property
     def public(self) -> Path:
         return self.path / "public"
 

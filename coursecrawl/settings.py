@@ -16,9 +16,12 @@ USER_AGENT = f"coursecrawl/{__version__} (feed builder for teachers; obeys robot
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
 ROBOTSTXT_OBEY = True
 DOWNLOAD_DELAY = 1
+DOWNLOAD_HANDLERS = dict.fromkeys(("http", "https"), "coursecrawl.fetch.wire.handler.TolerantDownloadHandler")
+DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_MAXSIZE = 10 * 1024 * 1024
 DOWNLOAD_WARNSIZE = 0
+COMPRESSION_MAX_ENCODINGS = 2
 REDIRECT_MAX_TIMES = 10
 # Seconds of nothing but failures after which a host is given up.
 COURSECRAWL_PATIENCE = 20
@@ -41,6 +44,7 @@ LOG_LEVELS = {
     "filelock": "WARNING",
     "peewee": "WARNING",
     "protego": "WARNING",
+    "scrapy.downloadermiddlewares.httpcompression": "ERROR",
     "scrapy-playwright": "ERROR",
     "tldextract": "ERROR",
 }

@@ -7,11 +7,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.resources.abc import Traversable
+from itertools import chain
 from typing import Any
 
 import yaml
 
 from coursecrawl.errors import UserError
+from coursecrawl.typing_slips import (
+    remedy_for,
+    slip_in_key,
+    slip_in_line,
+    slip_in_lone_key,
+    slip_in_quotes,
+    slip_in_value,
+    unquoted,
+)
 
 MAX_BYTES = 2_000_000
 MAX_VALUES = 200_000
@@ -22,7 +32,7 @@ Location = tuple[str | int, ...]
 _REMEDIES = {
     "unknown escape": "Put a regex in single quotes: double quotes treat a backslash as an escape.",
     "cannot start any token": "Indent with spaces, not tabs, and quote a value that starts with @, ` or %.",
-    "could not find expected ':'": "A key needs a plain colon and a space after it (: and not ：).",
+    "could not find expected ':'": "A key needs a colon and a space after it.",
     "mapping values are not allowed": "Check the indentation, and quote a value that contains a colon and a space.",
 }
 # What comes along when YAML is copied from a web page or a chat.
@@ -80,6 +90,8 @@ def parse_yaml(text: str, name: str) -> YamlFile:
         mark = began or error.problem_mark
         remedy = next((text for sign, text in _REMEDIES.items() if sign in (error.problem or "")), _GENERAL_REMEDY)
         line = mark.line if mark else 0
+        if slip := _slip_near(text, line, error.problem_mark.line if error.problem_mark else line):
+            line, remedy = slip
         if unclosed := re.search(r"(?m)^[^#\n]*[\[{][^'\"\]}\n]* #\w.*[\]}]", text):
             line = text.count("\n", 0, unclosed.start())
             remedy = "YAML reads # after a space as a comment. Put a selector such as '#intro' in quotes."
@@ -94,6 +106,17 @@ def parse_yaml(text: str, name: str) -> YamlFile:
     except (yaml.YAMLError, UnicodeEncodeError):
         raise UserError(f"{name}: the file contains control characters. Save it again as plain UTF-8 text.") from None
     return document
+
+
+def _slip_near(text: str, begun: int, noticed: int) -> tuple[int, str] | None:
+    """A line without a proper colon, quote or bracket runs on into the following ones."""
+    lines = text.split("\n")[: noticed + 1]
+    before = [number for number in range(min(begun, len(lines))) if lines[number].strip()[:1] not in "#"]
+    slips = chain(
+        ((number, slip_in_line(lines[number])) for number in (*before[-1:], *range(begun, len(lines)))),
+        enumerate(map(slip_in_quotes, lines)),
+    )
+    return next(((number, remedy_for(character)) for number, character in slips if character), None)
 
 
 class _Builder:
@@ -114,7 +137,7 @@ class _Builder:
                 data = self._value(event, ())
         return data
 
-    def _value(self, event: Any, location: Location) -> Any:
+    def _value(self, event: Any, location: Location, is_in_brackets: bool = False) -> Any:
         self.document.lines.setdefault(location, event.start_mark.line + 1)
         before = self.values
         self.values += 1
@@ -128,27 +151,43 @@ class _Builder:
             self.values += size
             return value
         if isinstance(event, yaml.ScalarEvent):
-            value = None if not event.style and event.value in ("", "~", "null") else event.value
+            is_empty = not event.style and event.value in ("", "~", "null")
+            value = None if is_empty else self._text(event, location, is_in_brackets)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = []
             while not isinstance(event_inside := next(self.events), yaml.SequenceEndEvent):
-                value.append(self._value(event_inside, (*location, len(value))))
+                value.append(self._value(event_inside, (*location, len(value)), bool(event.flow_style)))
         else:
-            value = self._mapping(location)
+            value = self._mapping(location, bool(event.flow_style))
         if event.anchor:
             self.anchors[event.anchor] = value, self.values - before
         return value
 
-    def _mapping(self, location: Location) -> dict[str, Any]:
+    def _text(self, event: Any, location: Location, is_in_brackets: bool) -> str:
+        text: str = event.value
+        if event.style or (text := unquoted(text)) != event.value:
+            return text
+        mark, is_in_list = event.start_mark, not location or isinstance(location[-1], int)
+        starts_line = not is_in_brackets and (is_in_list or mark.line + 1 > self.document.lines[location])
+        if character := slip_in_value(text, is_in_list, is_in_brackets, starts_line):
+            raise self._error(event, f"{remedy_for(character)} If it is part of the text, put that in 'plain quotes'.")
+        return text
+
+    def _mapping(self, location: Location, is_in_brackets: bool) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
         while not isinstance(key := next(self.events), yaml.MappingEndEvent):
             if not isinstance(key, yaml.ScalarEvent):
                 raise self._error(key, "a key must be plain text. Quote text that starts with [ or {.")
-            inside = (*location, key.value)
-            if key.value in mapping:
-                raise self._error(key, f"{key.value} is already set at {self.document.place(inside)}. Keep one.")
+            name = key.value if key.style else unquoted(key.value)
+            inside = (*location, name)
+            if name in mapping:
+                raise self._error(key, f"{name} is already set at {self.document.place(inside)}. Keep one.")
             self.document.lines[inside] = key.start_mark.line + 1 if key.start_mark else 1
-            mapping[key.value] = self._value(next(self.events), inside)
+            if not key.style and (character := slip_in_key(name)):
+                raise self._error(key, remedy_for(character))
+            mapping[name] = self._value(next(self.events), inside, is_in_brackets)
+            if is_in_brackets and mapping[name] is None and not key.style and (character := slip_in_lone_key(name)):
+                raise self._error(key, remedy_for(character))
         return mapping
 
     def _error(self, event: Any, message: str) -> UserError:

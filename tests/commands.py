@@ -68,6 +68,8 @@ def _stay_on_loopback(event, arguments):
 def _main(argv, environment, folder, prepare):
     os.environ.clear()
     os.environ.update(environment)
+    # It sets a variable, which was just cleared.
+    sys.modules.pop("coursecrawl.settings", None)
     os.chdir(ROOT)
     for descriptor, name in ((1, "out"), (2, "err")):
         os.dup2(os.open(Path(folder, name), os.O_WRONLY | os.O_CREAT), descriptor)

@@ -13,7 +13,7 @@ from peewee import Database
 from coursecrawl.backup.copy_database import copy_database, has_same_origin, is_empty
 from coursecrawl.backup.scratch import remove_abandoned, scratch_home
 from coursecrawl.errors import UserError
-from coursecrawl.files import write_atomically
+from coursecrawl.files import patiently, write_atomically
 from coursecrawl.home import Home
 from coursecrawl.rules.collecting import collect_rules
 from coursecrawl.rules.finding import checkout_rules
@@ -23,7 +23,7 @@ from coursecrawl.store.models import Site, database
 from coursecrawl.store.opening import connect
 
 DATABASE = "coursecrawl.db"
-_OWN_FILES = ("site_rules", "dictionaries", "topics", "saved_queries.yaml", "secret.key")
+_OWN_FILES = ("site_rules", "dictionaries", "topics", "certificates", "saved_queries.yaml", "secret.key")
 
 
 def back_up(home: Home, target: Path) -> None:
@@ -50,7 +50,7 @@ def back_up(home: Home, target: Path) -> None:
             for path, content in _rules_outside(home).items():
                 if path not in archive.namelist():
                     archive.writestr(path, content)
-        unfinished.replace(target)
+        patiently(unfinished.replace, target)
 
 
 @contextmanager

@@ -46,6 +46,11 @@ class Answers:
             # New pages vouch for nothing where known ones could: they may be a hijacker's.
             self.proven = self.proven if self._frontier.site.walked else len(self.troubled)
 
+    def warn(self, page: Page, what: str | None) -> None:
+        """The page was read, but something on it is of no use."""
+        if what:
+            self._counts.problem(what, page.url)
+
     def has_trouble(self, page: Page, kind: PageTrouble, what: str, mark: int | None = None) -> None:
         """`what` completes a sentence that starts with the page's URL."""
         self._counts.counts[_COUNTED_AS.get(kind, "failed")] += 1

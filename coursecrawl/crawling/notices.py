@@ -21,6 +21,7 @@ _PHRASES = re.compile(
     | (?:文章|文档|页面|頁面|网页|網頁|资源|資源|内容|內容|信息|文件|主题|记录)\w{0,6}
       (?:不存在|未找到|找不到|已?被?[删刪]除|已下[架线線]|未审核)
     | 找不到\w{0,6}(?:页|頁|文章|资源|資源) | (?:提示|错误|錯誤)(?:信息|訊息|页面)
+    | (?:正在|页面|頁面|自动|自動)跳[转轉]中? | 跳[转轉]中 | ^\W*redirecting\W*$
     | 出[错錯][了啦] | 参数错误 | 请先?登录
     | too\ many\ requests | rate\ limit | try\ again\ later | (?:under|for|scheduled)\ maintenance | maintenance\ mode
     | (?:temporarily|service)\ unavailable | (?:page|file|article|404)\W+not\ found | does(?:\ not|n't)\ exist

@@ -10,14 +10,14 @@ from typing import Any
 from scrapy.http import HtmlResponse, Response, XmlResponse
 
 from coursecrawl.crawling.listings.links import anchors
+from coursecrawl.crawling.listings.next_link import next_link
 from coursecrawl.crawling.listings.rows import RowSource
 from coursecrawl.errors import UserError
 from coursecrawl.extract.cleaning import cleaned
-from coursecrawl.extract.fields import find_links
 from coursecrawl.extract.garbling import is_garbled
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.resource import Fetch, ResourceExtractor, fetch_nothing
-from coursecrawl.extract.scopes import Document, scope_of
+from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.urls import resolve
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.documents import document_of
@@ -186,7 +186,8 @@ class Previewer:
         if details := [target.url for target in map(self._rows.detail_page, rows) if target]:
             preview.links["item"] = details
         if document and self._rule.paging.next:
-            preview.links["next"] = find_links(self._rule.paging.next, scope_of(document))[:1]
+            link = next_link(self._rule.paging.next, document)
+            preview.links["postback" if link and link.post else "next"] = [link.url] if link else []
         if self._rule.feeds and not rows:
             preview.note = "This is a feed, but it has no entries."
         elif not preview.resources:

@@ -24,7 +24,8 @@ class Redirects:
 
     def follow(self, page: Page, url: str) -> Page:
         """The page that a redirect leads to, which is fetched only once however many addresses lead there."""
-        if self._client.is_login_page(url):
+        # A form's answer may be to look at the same address again.
+        if self._client.is_login_page(url) or (page.detail("post") and url == page.url):
             return page
         secrets, addresses = self._client.secrets, self._client.addresses
         url = secrets.redact(url) if secrets else url

@@ -1,12 +1,15 @@
 """The entries of an RSS, Atom or JSON feed, as rows."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
+from html import unescape
 from io import BytesIO
 from typing import Any
 
 import feedparser
 
+from coursecrawl.extract.feed_markup import for_feedparser
 from coursecrawl.extract.nodes import markup_to_text
 from coursecrawl.extract.rows import ListingRow
 from coursecrawl.extract.urls import resolve
@@ -14,34 +17,40 @@ from coursecrawl.items import FACETS, Raw
 from coursecrawl.text import one_line, shorten
 
 TITLE_FROM_TEXT = 80
+_WEB_TYPE = re.compile(r"(?i)html|atom|rss|json|/xml|activity")
+_ENTITY = re.compile(r"&#?\w+;")
 
 
 class NotAFeed(ValueError):
     """The message completes a sentence that starts with the feed's URL."""
 
 
-def read_feed(content: bytes, url: str, content_type: str = "") -> list[ListingRow]:
-    if content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
-        return [row for row in _json_entries(content, url) if row]
+def read_feed(text: str, url: str, encoding: str = "utf-8") -> list[ListingRow]:
+    """`encoding` is the one that the text was read in."""
+    if text.lstrip().startswith("{"):
+        return [row for row in _json_entries(text, url) if row]
     # feedparser takes bare bytes for a file's name, and would resolve a GUID such as 123 against the feed's address.
-    headers = {"content-type": f"application/xml;{content_type.partition(';')[2]}"}
     parsed = feedparser.parse(
-        BytesIO(content), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+        BytesIO(for_feedparser(text, encoding)),
+        response_headers={"content-type": "application/xml; charset=utf-8"},
+        sanitize_html=False,
+        resolve_relative_uris=False,
     )
     if not parsed.entries:
-        if not content.strip():
+        if not text.strip():
             raise NotAFeed("is empty")
         if not parsed.get("version"):
             raise NotAFeed("is not a feed, but a web page or some other document")
         if hasattr(error := parsed.get("bozo_exception"), "getLineNumber"):
-            # feedparser puts a declaration above a document that has none.
-            line = error.getLineNumber() - (b"<?xml" not in content[:20])
-            raise NotAFeed(f"is not well-formed XML (line {line}: {error.getMessage()})")
+            raise NotAFeed(f"is not well-formed XML (line {error.getLineNumber()}: {error.getMessage()})")
     return [row for entry in parsed.entries if (row := _xml_entry(entry, url))]
 
 
 def _xml_entry(entry: Any, base: str) -> ListingRow | None:
-    media = [*entry.get("media_content", ()), *entry.get("enclosures", ())]
+    alternates = [link for link in entry.get("links", ()) if link.get("rel") == "alternate" and link.get("href")]
+    # The same entry in another format, such as PDF.
+    other_formats = [link for link in alternates if not _WEB_TYPE.search(link.get("type") or "html")]
+    media = [*entry.get("media_content", ()), *entry.get("enclosures", ()), *other_formats]
     files = [{**file, "url": file.get("url") or file.get("href")} for file in media]
     bodies = [*entry.get("content", ()), entry.get("summary_detail") or {"value": entry.get("summary", "")}]
     raw = {
@@ -62,10 +71,13 @@ def _xml_entry(entry: Any, base: str) -> ListingRow | None:
     guid = entry.get("id")
     # A GUID stands in for a missing link only if it is an address.
     is_link = entry.get("link") != guid or str(guid).startswith(("http://", "https://"))
-    return _row(raw, files, entry.get("link") if is_link else None, guid, base)
+    link = entry.get("link") if is_link else None
+    if alternates and entry.get("guidislink") and link not in (each["href"] for each in alternates):
+        link = alternates[0]["href"]
+    return _row(raw, files, link, guid, base)
 
 
-def _json_entries(content: bytes, base: str) -> Iterator[ListingRow | None]:
+def _json_entries(content: str, base: str) -> Iterator[ListingRow | None]:
     try:
         items = json.loads(content, strict=False).get("items")
     except (ValueError, RecursionError) as error:
@@ -76,7 +88,8 @@ def _json_entries(content: bytes, base: str) -> Iterator[ListingRow | None]:
         text = {key: str(value) for key, value in item.items() if isinstance(value, str | int)}
         tags = item.get("tags")
         raw = {
-            "title": text.get("title"),
+            # The format says plain text, but generators leave their entities in.
+            "title": _ENTITY.sub(lambda entity: unescape(entity[0]), text.get("title", "")),
             "description": markup_to_text(text.get("content_html", ""))
             or text.get("content_text")
             or text.get("summary"),

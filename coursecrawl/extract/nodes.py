@@ -3,9 +3,10 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from coursecrawl.extract.code import MAY_HOLD_CODE, Code, code_of, is_code, is_gutter, is_line_numbers
+from coursecrawl.extract.html_tree import TooComplex, parse_html
 
 BLOCKS = frozenset(
     "address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure footer "  # noqa: SIM905
@@ -115,5 +116,8 @@ def markup_to_text(markup: str) -> str:
     """The text of a piece of HTML. What has no tags or entities is text already, and keeps its lines."""
     if not _MARKUP.search(markup):
         return markup.strip()
-    body = LexborHTMLParser(f"<body>{markup}").body
+    try:
+        body = parse_html(f"<body>{markup}").body
+    except TooComplex:
+        return ""  # One such description does not cost a feed its other entries.
     return text_of(body) if body else ""

@@ -1,27 +1,18 @@
 """A fetched HTML page, parsed once for its links and its fields."""
 
 import re
-from collections import Counter
 from functools import cached_property, lru_cache
 from typing import Any
 
 from lxml import etree
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
+from coursecrawl.extract.html_tree import parse_html
 from coursecrawl.extract.urls import resolve
 
 _JSON = re.compile(r"""\s*(?:[\w$.]+\()?(?:\{\s*["}]|\[\s*[\[\]{"\d])""")
 _STAMP = "data-coursecrawl-node"
 _ROW_WITHOUT_SECTION = re.compile(r"(?<=[^/])/tr\b")
-_TAG = re.compile(r"(?i)<(/?)([a-z][^\s/>]{0,20})")
-# Elements that are empty or close themselves, and so add no depth.
-_FLAT = frozenset("a area br col dd dt embed hr img input li link meta option p param path source td th tr".split())  # noqa: SIM905
-# HTML's parsing rules look through all open elements at many a tag. This many looks take about a second.
-MAX_NESTING_WORK = 500_000_000
-
-
-class TooDeep(ValueError):
-    """The message completes a sentence that starts with the page's URL."""
 
 
 class HtmlPage:
@@ -31,9 +22,7 @@ class HtmlPage:
         self.encoding = encoding
         self.is_data = bool(_JSON.match(source))
         """Whether this is JSON, which many servers send as text/html."""
-        if not self.is_data and _is_too_deep(source):
-            raise TooDeep("nests its elements deeper than any real page does")
-        self.tree = LexborHTMLParser("" if self.is_data else source)
+        self.tree = parse_html("" if self.is_data else source)
         assert self.tree.root is not None
         self.root: LexborNode = self.tree.root
         declared = next((href for base in self.tree.tags("base") if (href := base.attrs.get("href"))), None)
@@ -61,21 +50,6 @@ class HtmlPage:
             node.attrs[_STAMP] = str(number)
         twin = etree.fromstring((self.root.html or "").encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
         return nodes, {element.get(_STAMP): element for element in twin.iter(etree.Element)}
-
-
-def _is_too_deep(source: str) -> bool:
-    if len(source) < 100_000 or source.count("<") ** 2 < 2 * MAX_NESTING_WORK:
-        return False
-    still_open: Counter[str] = Counter()
-    depth = work = 0
-    for closing, name in _TAG.findall(source.lower()):
-        step = 0 if name in _FLAT else -min(still_open[name], 1) if closing else 1
-        still_open[name] += step
-        depth += step
-        work += depth
-        if work > MAX_NESTING_WORK:
-            return True
-    return False
 
 
 @lru_cache(maxsize=1024)

@@ -14,13 +14,14 @@ from scrapy.http.request import NO_CALLBACK
 
 from coursecrawl.errors import UserError
 from coursecrawl.extract.scopes import Document
-from coursecrawl.extract.urls import resolve
+from coursecrawl.extract.urls import origin_of, resolve
 from coursecrawl.fetch.delay import RequestDelay
 from coursecrawl.fetch.documents import MAX_SITEMAP_BYTES, document_of, may_be_sitemap
 from coursecrawl.fetch.errors import Forbidden, NotFetched, OffSite, status_text
 from coursecrawl.fetch.scrapy_settings import configure, configure_cache
 from coursecrawl.fetch.secrets import Secrets
 from coursecrawl.fetch.site_urls import SiteUrls, without_fragment
+from coursecrawl.fetch.wire.trust import own_certificates
 from coursecrawl.home import Home
 from coursecrawl.normalize.formats import read_format
 from coursecrawl.rules.model import SiteRule
@@ -51,11 +52,19 @@ class SiteClient:
         """Whether pages come from a mirror or a cache, and so say nothing of how the site is today."""
         if any(finder.via for finders in rule.fields.values() for finder in finders):
             crawler.signals.connect(self._stop_at_files, signals.headers_received)
-        self.pace = RequestDelay(crawler.settings.getfloat("DOWNLOAD_DELAY"), Home.named(crawler.settings.get).locks)
+        home = Home.named(crawler.settings.get)
+        own_certificates(home.certificates)  # A file with a mistake is reported before any request.
+        self.pace = RequestDelay(crawler.settings.getfloat("DOWNLOAD_DELAY"), home.locks)
 
     def is_login_page(self, url: str) -> bool:
         form_url = self.rule.login and self.rule.login.url
         return bool(form_url and _page_of(url) == _page_of(resolve(form_url, form_url) or ""))
+
+    def from_mirror(self, url: str, page_url: str) -> str:
+        """The site's own address, for one on the mirror that the page at `page_url` leads to."""
+        if self.mirror and url.startswith(f"{self.mirror}/"):
+            return origin_of(page_url) + url.removeprefix(self.mirror)
+        return url
 
     def is_interrupted(self) -> bool:
         return not self.crawler.crawling
@@ -85,6 +94,7 @@ class SiteClient:
     ) -> Request:
         """A request for a page that is to be read, which is rendered and checked for the login if the rule says so."""
         request = self.request(url, meta, post, **options)
+        request.meta["is_page"] = True
         if self.rule.login or self.rule.javascript:
             request.meta["as_sent"] = {name: getattr(request, name) for name in ("url", "method", "body")}
             request.meta["as_sent"]["headers"] = request.headers.copy()

@@ -4,8 +4,10 @@ import zlib
 from weakref import WeakKeyDictionary
 
 from scrapy.http import Response, TextResponse, XmlResponse
+from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
-from coursecrawl.extract.page import HtmlPage, TooDeep
+from coursecrawl.extract.html_tree import TooComplex
+from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.xml import XmlPage, is_xml
 from coursecrawl.fetch.errors import TOO_LARGE, NotFetched
@@ -29,6 +31,14 @@ def document_of(response: Response, rule: SiteRule) -> Document | None:
     return _parsed.get(response)
 
 
+def decoded(response: Response, rule: SiteRule) -> TextResponse:
+    """The one way from bytes to text, for pages and feeds."""
+    if rule.encoding and "rendered" not in response.flags:
+        return response.replace(cls=TextResponse, encoding=rule.encoding)
+    text = response if isinstance(response, TextResponse) else response.replace(cls=TextResponse)
+    return text.replace(encoding="utf-8") if text.encoding != "utf-8" and _is_damaged_utf8(text) else text
+
+
 def forget_document(response: Response) -> None:
     """Scrapy keeps a response until its items are stored, and its tree is far larger."""
     _parsed.pop(response, None)
@@ -39,12 +49,21 @@ def _parse(response: Response, rule: SiteRule) -> Document | None:
         response = XmlResponse(response.url, body=_unpacked(response.body))
     if not isinstance(response, TextResponse):
         return None
-    text = response.replace(encoding=rule.encoding) if rule.encoding and "rendered" not in response.flags else response
-    kind = XmlPage if is_xml(text.text, isinstance(text, XmlResponse)) else HtmlPage
+    text = decoded(response, rule)
+    kind = XmlPage if is_xml(text.text, isinstance(response, XmlResponse)) else HtmlPage
     try:
         return kind(text.url, text.text, text.encoding)
-    except TooDeep as error:
+    except TooComplex as error:
         raise NotFetched(str(error)) from None
+
+
+def _is_damaged_utf8(response: TextResponse) -> bool:
+    """Where nothing is declared, one cut character would make w3lib guess another encoding for the whole text."""
+    declared = (response.headers.get("Content-Type") or b"").decode("latin-1")
+    if http_content_type_encoding(declared) or html_body_declared_encoding(response.body):
+        return False
+    text = response.body.decode("utf-8", "replace")
+    return 2 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore"))
 
 
 def _unpacked(body: bytes) -> bytes:

@@ -42,6 +42,29 @@ class Dropped(NotFetched):
     """The page is not needed after all, or is left for the next run."""
 
 
+class TooLarge(exceptions.DownloadCancelledError):
+    def __init__(self) -> None:
+        super().__init__(TOO_LARGE)
+
+
+class ServerFault(Exception):
+    """The server's protocol or certificate is wrong, so that asking again at once is of no use."""
+
+
+class ConnectionFault(exceptions.DownloadFailedError):
+    """It may pass. Like that of ServerFault, the message completes a sentence that starts with the page's URL."""
+
+
+class ProxyFault(ConnectionFault):
+    NEEDS_LOGIN = "asks for a name and password"
+
+    def __init__(self, proxy: str, cause: str) -> None:
+        super().__init__(
+            f"was not reached, because the proxy {proxy} {cause}. "
+            "Correct http_proxy and https_proxy, or list the site's host in no_proxy"
+        )
+
+
 def status_text(status: int) -> str:
     phrase = next((known.phrase for known in HTTPStatus if known == status), "")
     return f"answered {status} {phrase}".rstrip()
@@ -57,10 +80,10 @@ def refuse_unless_usable(response: Response, source: str) -> None:
 
 def explain(error: BaseException) -> str:
     detail = one_line(str(error))
-    if isinstance(error, NotFetched):
+    if isinstance(error, NotFetched | TooLarge | ServerFault | ConnectionFault):
         return detail
-    if "certificate" in detail.lower():
-        return "has a TLS certificate that cannot be verified"
+    if isinstance(error, exceptions.DecompressionError):
+        return "says that it is compressed, but cannot be unpacked"
     if isinstance(error, exceptions.DownloadConnectionRefusedError):
         return "refused the connection"
     if isinstance(error, exceptions.CannotResolveHostError):
@@ -69,7 +92,7 @@ def explain(error: BaseException) -> str:
         return "did not answer in time (crawl.timeout)"
     if "max redirections" in detail:
         return "redirects in a loop"
-    if "max size" in detail.lower() or "maxsize" in detail.lower():
+    if "DOWNLOAD_MAXSIZE" in detail:
         return TOO_LARGE
     if isinstance(error, exceptions.DownloadFailedError | exceptions.ResponseDataLossError):
         return "closed the connection early"

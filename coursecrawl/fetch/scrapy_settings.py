@@ -10,6 +10,7 @@ from coursecrawl.errors import UserError
 from coursecrawl.fetch.browser_settings import browser_settings
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.rules.model import SiteRule
+from coursecrawl.settings import DOWNLOAD_HANDLERS
 
 SLOT = "site"
 """The one download slot of all the site's hosts."""
@@ -21,7 +22,8 @@ _DOWNLOADER_MIDDLEWARES = {
     f"{_OURS}.login.LoginMiddleware": 200,
     f"{_OURS}.browser.BrowserMiddleware": 300,
     f"{_OURS}.retry.SiteRetryMiddleware": 550,
-    f"{_OURS}.access.SiteRedirectMiddleware": 600,
+    f"{_OURS}.redirects.PassingOnMiddleware": 580,
+    f"{_OURS}.redirects.SiteRedirectMiddleware": 600,
     f"{_OURS}.cookies.SiteCookiesMiddleware": 700,
 }
 # The stock components that stay. The others would repeat the work of ours, or of the frontier.
@@ -47,7 +49,8 @@ _REFUSED = {
     ("REFERER_", "REFERRER_"): "To send a Referer with every request, set login.headers in the rule.",
     ("HTTPERROR_",): "Error pages are never read. To leave addresses out, set links.deny in the rule.",
     ("JSONVALIDATION_",): "To read JSON, set rows in the rule.",
-    ("METAREFRESH_",): "To follow a page's link, set links.follow in the rule.",
+    ("METAREFRESH_",): "To read such pages as they are, set METAREFRESH_ENABLED to False.",
+    ("DOWNLOADER_CLIENT", "DOWNLOAD_TLS_"): "To trust an authority, save its certificate in the home's certificates/.",
     ("ROBOTSTXT_PARSER",): "robots.txt is read by Protego. To leave more addresses out, set links.deny in the rule.",
     ("STICKY_META_KEYS",): "To give values to a listing's resources, add `set` to its start URL in the rule.",
 }
@@ -56,6 +59,7 @@ _ON_BY_DEFAULT = ("DOWNLOAD_DELAY_JITTER", "RANDOMIZE_DOWNLOAD_DELAY", "REFERER_
 _SWITCHES = {
     "RetryMiddleware": "RETRY_ENABLED",
     "RedirectMiddleware": "REDIRECT_ENABLED",
+    "MetaRefreshMiddleware": "METAREFRESH_ENABLED",
     "RobotsTxtMiddleware": "ROBOTSTXT_OBEY",
     "CookiesMiddleware": "COOKIES_ENABLED",
 }
@@ -88,7 +92,9 @@ def refuse_unused(settings: BaseSettings) -> None:
                 settings.getfloat(name)
             except ValueError:
                 raise UserError(f"The setting {name} must be a number, not {settings[name]!r}.") from None
-    if {"http", "https"} & settings.getdict("DOWNLOAD_HANDLERS").keys():
+    if any(
+        settings.getdict("DOWNLOAD_HANDLERS").get(scheme, ours) != ours for scheme, ours in DOWNLOAD_HANDLERS.items()
+    ):
         raise UserError(
             "The setting DOWNLOAD_HANDLERS would go around the site's delay and login. "
             "To use a browser, set javascript in the rule."
@@ -117,7 +123,8 @@ def _install_components(settings: BaseSettings) -> None:
         if position is None and str(path).startswith("scrapy.") and (switch := _SWITCHES.get(path.rpartition(".")[2])):
             settings.set(switch, False, "spider")
     _set_defaults(settings["DOWNLOADER_MIDDLEWARES"], _DOWNLOADER_MIDDLEWARES)
-    _set_defaults(settings["DOWNLOAD_HANDLERS"], dict.fromkeys(("http", "https"), _DOWNLOAD_HANDLER))
+    for scheme in DOWNLOAD_HANDLERS:
+        settings["DOWNLOAD_HANDLERS"].set(scheme, _DOWNLOAD_HANDLER, "cmdline")
     _set_defaults(settings["FEED_EXPORTERS"], {"csv": "coursecrawl.spiders.csv_exporter.TextCsvExporter"})
     scheduler = f"{_OURS}.request_queue.RequestQueueScheduler"
     _set_defaults(settings, {"SCHEDULER": scheduler, "WARN_ON_GENERATOR_RETURN_VALUE": False})

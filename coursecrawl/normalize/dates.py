@@ -21,6 +21,9 @@ _NOT_TIME = r"(?![\d:])"
 _WITH_YEAR = [
     r"(?P<year>\d{4}) ?(?P<mark>[-/.]) ?(?P<month>\d\d?) ?(?P=mark) ?(?P<day>\d\d?)(?=\D|$|\d\d:)",
     r"(?P<roc>民国 ?)?(?P<year>\d{2,4}) ?年 ?(?P<month>\d\d?) ?月 ?(?P<day>\d\d?)(?: ?[日号]|(?!\d))",
+    # English date formats, printed with Chinese month names.
+    r"(?P<day>\d\d?)[ -](?P<month>\d\d?)月,?[ -](?P<year>\d{4})(?!\d)",
+    r"(?P<month>\d\d?)月 ?(?P<day>\d\d?)(?:st|nd|rd|th|日)?(?:, ?| )(?:[\d:]{8} (?:[a-z]{3} )?)?(?P<year>\d{4})(?!\d)",
     rf"{_DAY}(?: of)?[ -]?{_MONTH},?[ -]?(?P<year>\d{{4}}|\d\d){_NOT_TIME}",
     rf"{_MONTH} ?{_DAY}(?:, ?| )(?:[\d:]{{8}} (?:[a-z]{{3}} |[-+]\d{{4}} )?)?(?P<year>\d{{4}})(?!\d)",
     r"(?P<day>\d\d?),? (?:tháng|thang|thg|th) ?(?P<month>\d\d?)(?:,? (?:năm |nam )?|[,/])(?P<year>\d{4})",

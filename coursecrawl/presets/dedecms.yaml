@@ -16,7 +16,7 @@ continues: {css: '.dede_pages, .pagelist', link_text: 下一页}
 fields:
   title: [.viewbox .title h2, .title h2, article h1, h1]
   breadcrumb: [{label: 当前位置}, .place a]
-  published: [{label: 发布时间}, {label: 更新时间}, {css: .viewbox .info, regex: '\d{4}-\d\d-\d\d( \d\d:\d\d)?'}, article time]
+  published: [{label: 发布时间}, {label: 更新时间}, {css: .viewbox .info, regex: '\d{4}-\d\d-\d\d(?: \d\d:\d\d)?'}, article time]
   author: {css: .viewbox .info, label: 作者}
   grade: [{label: 适用年级}, {css: .infolist, label: 年级}]
   subject: [{label: 所属科目}, {css: .infolist, label: 学科}]

@@ -8,12 +8,13 @@ lists, and the next publish renders it again.
 import platform
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from hashlib import file_digest, sha256
 from itertools import islice
 from typing import NamedTuple
 
 from coursecrawl.errors import UserError
-from coursecrawl.files import write_atomically
+from coursecrawl.files import patiently, write_atomically
 from coursecrawl.home import Home
 from coursecrawl.store.bulk import insert_rows
 from coursecrawl.store.connection import writing
@@ -80,7 +81,7 @@ class PublicFolder:
         """Remove the files under `prefix` that were published and are not among `kept`."""
         for path in [path for path in self.records if path.startswith(prefix) and path not in kept]:
             self._record({path: FileRecord("", sorted({NO_FILE, *self.records[path].digests}))})
-            (self.root / path).unlink(missing_ok=True)
+            patiently(partial((self.root / path).unlink, missing_ok=True))
             with suppress(OSError):  # it still holds other files
                 (self.root / path).parent.rmdir()
             PublishedFile.delete().where(PublishedFile.folder == self.name, PublishedFile.path == path).execute()

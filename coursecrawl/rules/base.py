@@ -1,10 +1,12 @@
 """What all parts of a rule have in common."""
 
+import re
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, GetJsonSchemaHandler, WithJsonSchema, model_validator
 
 from coursecrawl.text import did_you_mean
+from coursecrawl.typing_slips import remedy_for
 
 T = TypeVar("T")
 
@@ -62,6 +64,12 @@ class _OrOne:
     def __get_pydantic_json_schema__(self, core_schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
         schema = handler(core_schema)
         return {"anyOf": [schema["items"], schema]}
+
+
+def refuse_wide(text: str, slip: re.Pattern[str], otherwise: str = "") -> None:
+    """`slip` finds a full-width character, as its last group, in a place where a plain one must have been meant."""
+    if found := next((match for match in slip.finditer(text) if match.lastindex), None):
+        raise ValueError(f"{remedy_for(found[found.lastindex or 0])} {otherwise}".rstrip())
 
 
 def as_list(value: Any) -> Any:

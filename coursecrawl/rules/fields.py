@@ -9,8 +9,9 @@ from lxml import etree
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema, model_validator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text
+from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text, refuse_wide
 from coursecrawl.rules.patterns import Pattern
+from coursecrawl.typing_slips import WIDE, remedy_for
 
 KNOWN_FIELDS = (
     *("title", "description", "keywords", "breadcrumb", "author", "published"),
@@ -20,9 +21,14 @@ KNOWN_FIELDS = (
 
 _PREFIX = re.compile(r"""('[^']*'|"[^"]*")|(?<![\w.-])[A-Za-z_][\w.-]*:(?=[A-Za-z_*])""")
 _SCRAPY_SUFFIX = re.compile(r"\s*::(?:text|attr\(([\w:-]+)\))$")
+_STRING = r"""'[^']*'|"[^"]*"|\\."""
+# To CSS, these are letters of a name, and so match nothing. In a text that is looked for, only quotes are a slip.
+_WIDE_IN_CSS = re.compile(rf"{_STRING}|(?:=|contains\()\s*(?:([‘’“”])|[^\])'\"]*)|([{WIDE}])")
+_WIDE_IN_CODE = re.compile(rf"{_STRING}|([{WIDE}])")
 
 
 def _valid_css(selector: str) -> str:
+    refuse_wide(selector, _WIDE_IN_CSS, "To find a value by the text beside it, write {label: TEXT}.")
     try:
         LexborHTMLParser("").css(selector)
     except SelectolaxError:
@@ -36,6 +42,7 @@ def _valid_css(selector: str) -> str:
 
 
 def _valid_xpath(path: str) -> str:
+    refuse_wide(path, _WIDE_IN_CODE)
     # Documents are read without their namespaces.
     path = _PREFIX.sub(lambda match: match[1] or "", path)
     try:
@@ -52,6 +59,7 @@ def _valid_label(label: str) -> str:
 
 
 def _compiled_path(path: Any) -> Any:
+    refuse_wide(str(path), _WIDE_IN_CODE)
     try:
         return jmespath.compile(path if isinstance(path, str) else "")
     except (JMESPathError, RecursionError) as error:
@@ -122,6 +130,8 @@ class Finder(RulePart):
         if not (self.names_a_place or self.url or self.between or self.json_path or self.regex):
             raise ValueError("say where the value is, with css, xpath, label, link_text, between, json, regex or url.")
         if self.template is not None and "{}" not in self.template:
+            if "｛" in self.template:
+                raise Mistake("template", remedy_for("｛"))
             raise Mistake("template", "it needs {} where the value goes, as in 'https://kejian.example/soft/{}'.")
         if self.attr and not self.names_a_place:
             raise Mistake("attr", "it needs an element. Add css, xpath or label.")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from typing import Annotated, Any, Literal, Self, get_args
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -9,7 +10,7 @@ from ada_url import URL
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from w3lib.encoding import resolve_encoding
 
-from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text
+from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text, refuse_wide
 from coursecrawl.rules.examples import Example
 from coursecrawl.rules.fields import Css, Fields, LinkFinder
 from coursecrawl.rules.locales import LOCALES, Language, SchoolSystem
@@ -18,11 +19,16 @@ from coursecrawl.rules.patterns import Pattern
 from coursecrawl.rules.schedules import valid_schedule
 from coursecrawl.rules.sources import Paging, Rows, Start
 from coursecrawl.text import did_you_mean
+from coursecrawl.typing_slips import WIDE
 
 _LANGUAGE_SPELLINGS = {"zh-cn": "zh", "zh-hans": "zh", "zh-hant": "zh-Hant", "zh-tw": "zh-Hant", "zh-hk": "zh-Hant"}
+# Beside Chinese text, it may be part of a file's name.
+_WIDE_IN_ADDRESS = re.compile(rf"\\.|(?<![\u3400-\u9fff])([{WIDE}])(?![\u3400-\u9fff])")
+_WIDE_COMMA = re.compile("([，【])")
 
 
 def _host(text: str) -> str:
+    refuse_wide(text, _WIDE_COMMA)
     wildcard, name = ("*.", text[2:]) if text.startswith("*.") else ("", text)
     try:
         return wildcard + URL(name if "://" in name else f"http://{name}").host
@@ -61,16 +67,24 @@ def _none_if_false(value: Any) -> Any:
     return None if _lower(value) in ("false", "no", False) else value
 
 
+def _for_addresses(pattern: Pattern) -> Pattern:
+    refuse_wide(pattern.text, _WIDE_IN_ADDRESS, "If the addresses really have it, put a backslash before it.")
+    return pattern
+
+
+LinkPattern = Annotated[Pattern, AfterValidator(_for_addresses)]
 Host = Annotated[str, AfterValidator(_host)]
 
 
 class Links(RulePart):
     """Regexes, searched in each link's absolute URL. The first match is used: deny, item, follow, older."""
 
-    deny: OneOrMore[Pattern] = Field([], description="Never fetched.")
-    item: OneOrMore[Pattern] = Field([], description="A resource's page. A group (?P<id>...) identifies the resource.")
-    follow: OneOrMore[Pattern] = Field([], description="Sections and listings, visited on every crawl.")
-    older: OneOrMore[Pattern] = Field(
+    deny: OneOrMore[LinkPattern] = Field([], description="Never fetched.")
+    item: OneOrMore[LinkPattern] = Field(
+        [], description="A resource's page. A group (?P<id>...) identifies the resource."
+    )
+    follow: OneOrMore[LinkPattern] = Field([], description="Sections and listings, visited on every crawl.")
+    older: OneOrMore[LinkPattern] = Field(
         [], description="Later pages of a newest-first listing, read until one has nothing new."
     )
 

@@ -8,6 +8,7 @@ from pydantic_core import core_schema
 
 from coursecrawl.errors import UserError
 from coursecrawl.text import shorten
+from coursecrawl.typing_slips import remedy_for
 
 TIME_LIMIT = 1.0
 MAX_LENGTH = 2_000
@@ -25,6 +26,8 @@ class Pattern:
         try:
             self._compiled = regex.compile(text)
         except (regex.error, RecursionError) as error:
+            if wide := regex.search("[（）【】［］]", text):
+                raise ValueError(f"bad regex: {error}. {remedy_for(wide[0])}") from None
             raise ValueError(
                 f"bad regex: {error}. To mean one of ( ) [ ? * + itself, put a backslash before it."
             ) from None

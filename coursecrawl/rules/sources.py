@@ -12,17 +12,23 @@ from ada_url import URL
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from coursecrawl.items import FACETS
-from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text, as_list
+from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text, as_list, refuse_wide
 from coursecrawl.rules.fields import Fields, Finder, LinkFinder
 from coursecrawl.text import did_you_mean
 
 MAX_STARTS = 10_000
 PAGING_NAMES = ("page", "cursor")
 _PLACEHOLDER = re.compile(r"\{([^\W\d]\w*)\}")
+_WIDE_IN_URL = re.compile(r"^(【)|^\w+(：)|(｛)\w+[｝}]|\{\w+(｝)|(，) *https?:|(？)\w+=")
+
+
+def _plainly_typed(url: str) -> str:
+    refuse_wide(url, _WIDE_IN_URL)
+    return url
 
 
 def web_address(text: str) -> str:
-    text = text.strip()
+    text = _plainly_typed(text.strip())
     if not re.match(r"(?i)https?://", text):
         example = text if "://" not in text and "." in text else "kejian.example/"
         raise ValueError(f"{text!r} must start with http:// or https://, as in https://{example}")
@@ -126,7 +132,7 @@ class Paging(RulePart):
     """How to reach a listing's later pages, if no `links.older` pattern finds them."""
 
     next: LinkFinder | None = Field(None, description="The link to the next page: its text, or any finder.")
-    url: str | None = Field(
+    url: Annotated[str, AfterValidator(_plainly_typed)] | None = Field(
         None,
         description="The full or relative URL of later pages, with {page} or {cursor}, if not the start URL.",
     )

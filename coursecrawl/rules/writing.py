@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from coursecrawl.errors import UserError
+from coursecrawl.typing_slips import unquoted
 from coursecrawl.yamlfile import YamlFile, parse_yaml
 
 _PLAIN = re.compile(r"[\w./][\w ./()>=+~-]*(?<! )")
@@ -112,7 +113,8 @@ class _Editor:
 
     def _entry(self, mapping: _Span, name: str) -> tuple[_Span, _Span] | None:
         entries = zip(mapping.children[::2], mapping.children[1::2], strict=True)
-        alike = [(key, value) for key, value in entries if self._fold(key.event.value) == self._fold(name)]
+        wanted = self._fold(unquoted(name))
+        alike = [(key, value) for key, value in entries if self._fold(unquoted(key.event.value)) == wanted]
         return min(alike, key=lambda entry: entry[0].event.value != name, default=None)
 
     def _without(self, empty: _Span) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 import orjson
 from peewee import TextField
 
+from coursecrawl.files import patiently
 from coursecrawl.home import Home
 from coursecrawl.rules.collecting import collect_rules
 from coursecrawl.rules.finding import rules_in
@@ -62,5 +63,5 @@ def home_for_job(home: Home) -> Home:
                 file.write_bytes(content.encode("latin-1"))
             # Another job may have unpacked the same one meanwhile.
             with suppress(OSError):
-                Path(scratch, "files").rename(folder)
+                patiently(Path(scratch, "files").rename, folder)
     return replace(home, snapshot=folder)

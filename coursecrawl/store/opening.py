@@ -2,6 +2,8 @@
 
 import os
 import pkgutil
+from contextlib import suppress
+from pathlib import Path
 
 from peewee import Database, DatabaseError, SqliteDatabase, Table
 
@@ -49,6 +51,7 @@ def connect(home: Home, to_fill: bool = False) -> Database:
     if home.database_url:
         db, name = _postgresql(home.database_url), "at COURSECRAWL_DATABASE_URL"
     else:
+        _keep_private(home.sqlite_file)
         pragmas = {"synchronous": "normal", "foreign_keys": 1, "cache_size": -32_000}
         db, name = SqliteDatabase(str(home.sqlite_file), timeout=BUSY_SECONDS, pragmas=pragmas), str(home.sqlite_file)
     db.address = home.database_url or home.sqlite_file
@@ -63,6 +66,17 @@ def connect(home: Home, to_fill: bool = False) -> Database:
             raise UserError(f"Cannot open the database {name}: {one_line(str(error))}") from None
         raise
     return db
+
+
+def _keep_private(file: Path) -> None:
+    """It holds password hashes. SQLite gives its log files the same mode. A group that may write keeps its rights."""
+    with suppress(OSError):  # Opening it will say what is wrong.
+        if not file.exists():
+            file.touch(0o600)
+        for each in (file.with_name(file.name + ending) for ending in ("", "-wal", "-shm")):
+            mode = each.stat().st_mode & 0o777
+            if mode != (private := mode & (0o770 if mode & 0o020 else 0o700)):
+                each.chmod(private)
 
 
 def _has_published(home: Home) -> bool:

@@ -5,9 +5,12 @@ from contextlib import suppress
 from itertools import product
 from threading import Event, Thread
 from typing import Any
+from urllib.parse import quote
 
 import click
 from peewee import PeeweeException
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 
 from coursecrawl.errors import UserError
@@ -32,6 +35,14 @@ FOLLOW_EVERY = 2
 RETRY_AFTER = 60
 
 
+class _UnescapedAddressParser(HTTPRequestParser):
+    """curl and some feed readers send ?grade=三年级 as it was typed, which waitress refuses."""
+
+    def parse_header(self, header_plus: bytes) -> None:
+        first_line, end, rest = header_plus.partition(b"\r\n")
+        super().parse_header(quote(first_line, safe=bytes(range(128))).encode() + end + rest)
+
+
 def make_server(home: Home, host: str, port: int, proxy: str = "127.0.0.1") -> Any:
     open_database(home)
     publish(home)
@@ -39,6 +50,7 @@ def make_server(home: Home, host: str, port: int, proxy: str = "127.0.0.1") -> A
     search(Query())
     # A queue of waiting readers is no fault.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    HTTPChannel.parser_class = _UnescapedAddressParser
     limits = {"threads": THREADS, "connection_limit": 500, "max_request_body_size": MAX_REQUEST_BYTES}
     try:
         # The app itself decides whose forwarding headers count, since waitress does not know X-Forwarded-Prefix.

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from kejian import feed, resource_at, stored, write_rule
 from recipes import use_recipe
+from scrapy.http import TextResponse
 from servers import Answer
 
 from coursecrawl.extract.feeds import NotAFeed, read_feed
@@ -38,7 +39,9 @@ def rss(*items):
     ],
 )
 def test_each_format(content):
-    assert [(row.raw["title"], row.link) for row in read_feed(content, URL)] == [("分数 & 小数", "https://a.example/1")]
+    assert [(row.raw["title"], row.link) for row in read_feed(TextResponse(URL, body=content).text, URL)] == [
+        ("分数 & 小数", "https://a.example/1")
+    ]
 
 
 def test_dublin_core_and_media_rss():
@@ -46,7 +49,7 @@ def test_dublin_core_and_media_rss():
     <guid>7</guid><dc:creator>Lan</dc:creator><dc:date>2023-09-01</dc:date><dc:subject>Toán</dc:subject>
     <description>&lt;p&gt;a&lt;script&gt;x()&lt;/script&gt;&lt;p&gt;b</description><media:thumbnail url="/t.jpg"/>
     <media:content url="/v.mp4" type="video/mp4" duration="90" fileSize="2048"/></item></channel></rss>"""
-    ((raw, link, guid),) = read_feed(content.encode(), URL)
+    ((raw, link, guid),) = read_feed(content, URL)
     video = "https://a.example/v.mp4"
     assert (link, guid) == (video, "7")
     assert raw == {
@@ -77,7 +80,7 @@ def test_dublin_core_and_media_rss():
 )
 def test_a_bad_feed_names_its_fault(content, fault):
     with pytest.raises(NotAFeed, match=fault):
-        read_feed(content, URL)
+        read_feed(content.decode(), URL)
 
 
 @given(
@@ -92,7 +95,7 @@ def test_a_bad_feed_names_its_fault(content, fault):
     )
 )
 def test_any_json_item_gives_text_fields_or_nothing(item):
-    for row in read_feed(json.dumps({"items": [item]}).encode(), URL):
+    for row in read_feed(json.dumps({"items": [item]}), URL):
         assert row.raw["title"] and all(
             isinstance(value, str) for name, value in row.raw.items() if name != "downloads"
         )

@@ -4,7 +4,7 @@ import pytest
 from commands import coursecrawl, crawl
 from hypothesis import given
 from hypothesis import strategies as st
-from kejian import feed, links, resource_at, stored
+from kejian import feed, links, resource_at, stored, write_rule
 from recipes import use_recipe
 from servers import Answer, redirect
 
@@ -48,6 +48,16 @@ def test_downloads_two_pages_on(server, serve, home):
     assert stored()[0].downloads == [f"{server.url}/m2", f"{server.url}/m3", "http://pan.invalid/1.rar"]
     assert {asked.path: asked.headers["Referer"] for asked in server.log}["/m1"] == f"{server.url}/go?id=1"
     assert other.log == []
+
+
+def test_a_dedecms_article_keeps_its_day_beside_its_time(server, home):
+    article = (
+        "<div class=viewbox><div class=title><h2>分数</h2></div><div class=info><small>时间:</small>2021-04-03 10:23"
+    )
+    server.pages = {"/": links("/a/sx6/1.html"), "/a/sx6/1.html": article}
+    write_rule(home, extends="dedecms", start_urls=server.url)
+    crawl()
+    assert stored()[0].published.startswith("2021-04-03T10:23")
 
 
 def test_the_dedecms_preset(server, home):

@@ -109,7 +109,7 @@ def test_limits_on_size_time_and_redirects(site, server):
         "redirects in a loop": 1,
         "did not answer in time (crawl.timeout)": 1,
         "closed the connection early": 1,
-        "nests its elements deeper than any real page does": 1,
+        "is more complex than any real page: the limits are 300,000 elements, and 300 MB and 2 s to parse it": 1,
     }
     assert len(stored()) == 6
 

@@ -72,4 +72,5 @@ def test_ordinary_signs_are_left_alone(text):
 
 
 def test_a_link_keeps_its_escapes():
-    assert web_link("https://a.example/a b?q=%CA%FD&x=[1]#top") == "https://a.example/a%20b?q=%CA%FD&x=[1]#top"
+    assert web_link("https://a.example/a b?q=%CA%FD&x=[1]#top") == "https://a.example/a%20b?q=%CA%FD&x=%5B1%5D#top"
+    assert web_link("http://[::1]:80/[教]50%.doc#a#b") == "http://[::1]:80/%5B%E6%95%99%5D50%25.doc#a%23b"

@@ -3,13 +3,11 @@
 Nearly every link on a page has been met before, so each distinct href is resolved and matched only once.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.urls import origin_of
 from coursecrawl.extract.xml import XmlPage
@@ -18,7 +16,6 @@ from coursecrawl.fetch.site_urls import Role, SiteUrls, Target
 MAX_REMEMBERED = 300_000
 
 _INDEPENDENT_OF_FOLDER = ("/", "http://", "https://")
-_REFRESH = re.compile(r"""(?i)\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""")
 
 
 class PageLink(NamedTuple):
@@ -49,8 +46,7 @@ class LinkSorter:
                 for url in urls
                 if (target := self._addresses.later_page(url))
             ]
-        links = [PageLink(target, node) for target, node in self._sorted(page, only_unseen=False)]
-        return links or (self._refresh_link(page) if isinstance(page, HtmlPage) else [])
+        return [PageLink(target, node) for target, node in self._sorted(page, only_unseen=False)]
 
     def unseen_links(self, page: Document) -> list[PageLink]:
         return [PageLink(target, node) for target, node in self._sorted(page, only_unseen=True)]
@@ -74,11 +70,3 @@ class LinkSorter:
                     self._remembered += 1
             if target:
                 yield target, node
-
-    def _refresh_link(self, page: HtmlPage) -> list[PageLink]:
-        """A listing with no links may only pass its reader on."""
-        meta = page.tree.css_first("meta[http-equiv=refresh i]")
-        match = _REFRESH.match(meta.attrs.get("content") or "") if meta else None
-        url = page.absolute(match[1]) if match else None
-        target = self._addresses.target(url, Role.FOLLOW) if url else None
-        return [PageLink(target, None)] if target else []

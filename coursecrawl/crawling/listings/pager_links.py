@@ -4,11 +4,9 @@ import re
 from collections.abc import Container, Iterable
 
 from coursecrawl.crawling.listings.links import PageLink
+from coursecrawl.crawling.listings.next_link import NEXT_WORDS
 from coursecrawl.fetch.site_urls import Role, Target
 
-_NEXT = re.compile(
-    r"(?i)\W*(?:[下后後]一?[页頁]|next(?: page)?|older(?: \w+)?|(?:trang )?(?:sau|tiếp(?: theo)?|kế))\W*|[>›→]"
-)
 _NUMBER = re.compile(r"(\d+)")
 
 
@@ -22,7 +20,7 @@ class PagerLinks:
     def next_page(self, visited: Container[int]) -> Target | None:
         """`visited` are the pages that a walk has behind it, this one included."""
         ahead = [(target, text) for target, text in self._links if target.key not in visited]
-        if named := next((target for target, text in ahead if _NEXT.fullmatch(text)), None):
+        if named := next((target for target, text in ahead if NEXT_WORDS.fullmatch(text)), None):
             return named
         # Page 1 often has a second address, which would show the same items again.
         older = [(target, text) for target, text in ahead if target.role is Role.OLDER and text != "1"]
@@ -32,7 +30,7 @@ class PagerLinks:
     def neighbours(self, url: str) -> list[Target]:
         """The pages just before and after the page at this address."""
         older = [(target, text) for target, text in self._links if target.role is Role.OLDER]
-        return [target for target, text in older if _NEXT.fullmatch(text) or _distance(url, target.url) == 1]
+        return [target for target, text in older if NEXT_WORDS.fullmatch(text) or _distance(url, target.url) == 1]
 
     def is_first_page(self, target: Target) -> bool:
         return (target, "1") in self._links

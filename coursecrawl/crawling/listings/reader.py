@@ -80,6 +80,8 @@ class ListingReader:
         is_notice = trouble is not None and trouble.kind is not PageTrouble.UNMATCHED
         turned_to = self.turner.turn(page, first, document, keys) if document and not is_notice else None
         pager = PagerLinks(links, turned_to)
+        if document and items and not trouble and pager.next_page({page.key, first.key}) is None:
+            self._answers.warn(page, self.turner.why_it_ends(page, first, document))
         self._note_wider_rows(page, [] if row_links else items)
         queued = self._follow_links(page, first, pager, row_links, links, shown)
         if self.guide and document:

@@ -12,8 +12,10 @@ from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.listings.news import Admission
 from coursecrawl.crawling.pages import Page
 from coursecrawl.extract.cleaning import cleaned
+from coursecrawl.extract.garbling import is_garbled
 from coursecrawl.extract.rows import ListingRow, RowReader
 from coursecrawl.extract.scopes import Document
+from coursecrawl.fetch.documents import decoded
 from coursecrawl.fetch.errors import NotFetched
 from coursecrawl.fetch.site_urls import Role, SiteUrls, Target, without_fragment, without_visitor
 from coursecrawl.items import Raw
@@ -53,13 +55,14 @@ class RowSource:
     def _entries(self, response: Response) -> list[ListingRow]:
         from coursecrawl.extract.feeds import NotAFeed, read_feed
 
-        declared = (response.headers.get("Content-Type") or b"").decode("latin-1")
+        feed = decoded(response, self._rule)
         try:
-            return read_feed(
-                response.body, response.url, f";charset={self._rule.encoding}" if self._rule.encoding else declared
-            )
+            rows = read_feed(feed.text, feed.url, feed.encoding)
         except NotAFeed as error:
             raise NotFetched(str(error)) from None
+        if 2 * sum(is_garbled(row.raw["title"], feed.encoding) for row in rows) > len(rows):
+            raise NotFetched(f"is garbled when it is read as {feed.encoding}. Name the right `encoding` in the rule")
+        return rows
 
     def _completed(self, row: ListingRow) -> ListingRow:
         row = ListingRow(cleaned(row.raw), row.link, row.guid and printable(row.guid))

@@ -10,8 +10,9 @@ from dataclasses import replace
 
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.listings.news import Admission
+from coursecrawl.crawling.listings.next_link import next_link, why_not_followed
 from coursecrawl.crawling.pages import Page
-from coursecrawl.extract.fields import find_links, find_texts
+from coursecrawl.extract.fields import find_texts
 from coursecrawl.extract.scopes import Document, Wanted, scope_of
 from coursecrawl.fetch.site_urls import Role, SiteUrls, Target
 from coursecrawl.rules.model import SiteRule
@@ -54,7 +55,7 @@ class RulePaging:
             return None
         later = self._admission.admit(target, page)
         if later.role is Role.OLDER and later.listing in (None, first.key):
-            later.note(number=number)
+            later.note(number=number, post=target.post)
             later.listing, later.depth = first.key, first.depth
             self._frontier.changed(later)
         return target
@@ -62,14 +63,16 @@ class RulePaging:
     def _next(self, first: Page, document: Document, items: Collection[int], number: int) -> Target | None:
         paging, start = self._paging, self._addresses.starts.get(first.key)
         if paging.next:
-            url = next(iter(find_links(paging.next, scope_of(document))), None)
-            return self._addresses.later_page(url) if url else None
+            link = next_link(paging.next, document)
+            if link is None or link.post is None:
+                return link and self._addresses.later_page(link.url)
+            # The form's state differs with every visit, so the page is known by its number.
+            target = self._addresses.later_page(link.url, post=f"{first.key} {number}")
+            return target._replace(post=link.post) if target and self._is_new_page(first, items) else None
         if not (paging.url or (start and set(PAGING_NAMES) & set(start.entry.placeholders()))):
             return None
-        # Past its end, a listing is empty, shows only its sidebar, or repeats a page.
-        if self._listed[first.key].issuperset(items):
+        if not self._is_new_page(first, items):
             return None
-        self._listed[first.key].update(items)
         cursor = next(find_texts(paging.cursor, scope_of(document), Wanted()), None) if paging.cursor else ""
         if cursor is None:
             return None
@@ -78,3 +81,16 @@ class RulePaging:
         url = fill_url(template, values, self._rule.encoding or "utf-8")
         post = start.entry.body_for(values, self._rule.encoding or "utf-8") if start else None
         return self._addresses.later_page(url, first.url, post)
+
+    def _is_new_page(self, first: Page, items: Collection[int]) -> bool:
+        """Past its end, a listing is empty, shows only its sidebar, or repeats a page."""
+        known = len(self._listed[first.key])
+        self._listed[first.key].update(items)
+        return len(self._listed[first.key]) > known
+
+    def why_it_ends(self, page: Page, first: Page, document: Document) -> str | None:
+        """For a page that leads to no later one: why not, if it has a link that says "next"."""
+        start = self._addresses.starts.get(first.key)
+        if self._paging.url or (start and start.entry.placeholders() and not self._paging.next):
+            return None
+        return why_not_followed(self._paging.next, document, self._addresses, page is first)

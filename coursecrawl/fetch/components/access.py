@@ -6,11 +6,9 @@ from typing import Self
 from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
-from scrapy.exceptions import IgnoreRequest
-from scrapy.http import Response
+from scrapy.exceptions import DecompressionError, IgnoreRequest
 
-from coursecrawl.extract.urls import host_of, origin_of, resolve
+from coursecrawl.extract.urls import host_of, origin_of
 from coursecrawl.fetch.client import client_of
 from coursecrawl.fetch.errors import Abandoned, Dropped, Forbidden, NotFetched, OffSite, explain, status_text
 from coursecrawl.fetch.scrapy_settings import SLOT
@@ -37,7 +35,8 @@ class SiteAccessMiddleware:
 
     async def process_request(self, request: Request) -> None:
         url, meta = request.url, request.meta
-        if not self._client.addresses.owns(url):
+        # RFC 9309, 2.3.1.2: robots.txt is followed to any host, and holds for the one that was asked.
+        if not self._client.addresses.owns(url) and "is_robots" not in meta:
             raise OffSite(host_of(url), "redirect_urls" in meta)
         if "wakes_spider" in meta:
             raise Dropped
@@ -57,11 +56,12 @@ class SiteAccessMiddleware:
 
     async def _read_robots(self, origin: str) -> Protego | None:
         """As RFC 9309 says: a missing file allows everything, and one that cannot be reached forbids everything."""
+        meta = {"is_robots": True, "cut_at": MAX_ROBOTS_BYTES, "download_fail_on_dataloss": False}
         try:
-            response = await self._client.fetch(f"{origin}/robots.txt", {"is_robots": True})
+            response = await self._client.fetch(f"{origin}/robots.txt", meta)
         except (Abandoned, Dropped):
             raise
-        except IgnoreRequest:
+        except (IgnoreRequest, DecompressionError):
             return None
         except Exception as error:
             raise self._give_up(origin, explain(error)) from None
@@ -69,7 +69,10 @@ class SiteAccessMiddleware:
             raise self._give_up(origin, f"{status_text(response.status)} for robots.txt, which forbids crawling")
         if response.status != 200:
             return None
-        robots = Protego.parse(response.body[:MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
+        text = response.body[:MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace")
+        if "dataloss" in response.flags and not text.lstrip().startswith("<"):
+            raise self._give_up(origin, "closed the connection in the middle of robots.txt, which forbids crawling")
+        robots = Protego.parse(text)
         delay = robots.crawl_delay(self._agent) or 0
         if delay > MAX_CRAWL_DELAY:
             raise self._give_up(origin, f"asks in robots.txt for {delay:g} s between requests, too long for a crawl")
@@ -80,30 +83,3 @@ class SiteAccessMiddleware:
     def _give_up(self, origin: str, cause: str) -> NotFetched:
         self._client.dead_hosts[host_of(origin)] = cause
         return Abandoned(cause)
-
-
-class SiteRedirectMiddleware(RedirectMiddleware):
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        # Scrapy's own would look for a Referer middleware, and warn that there is none.
-        middleware = cls(crawler.settings)
-        middleware.crawler = crawler
-        return middleware
-
-    def handle_referer(self, request: Request, response: Response) -> None:
-        """A browser keeps the Referer across a redirect."""
-
-    def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
-        redirected = super().process_response(request, response) if b"Location" in response.headers else response
-        if not isinstance(redirected, Request):
-            return redirected
-        url = resolve(redirected.url, request.url)
-        if url is None:
-            raise NotFetched("redirects to something that is not a web page")
-        is_downgrade = request.url.startswith("https:") and not url.startswith("https:")
-        if request.meta.get("is_login") and redirected.body and (is_downgrade or host_of(url) != host_of(request.url)):
-            raise NotFetched("would send the password to another host, or unencrypted")
-        redirected = redirected.replace(url=url)
-        for validator in ("If-None-Match", "If-Modified-Since"):
-            redirected.headers.pop(validator, None)
-        return redirected

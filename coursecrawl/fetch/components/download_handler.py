@@ -3,7 +3,6 @@
 import time
 
 from scrapy import Request
-from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
@@ -12,11 +11,10 @@ from coursecrawl.fetch.client import client_of
 from coursecrawl.fetch.components.retry import MAX_RETRY_AFTER, MAX_WAIT, retry_after
 from coursecrawl.fetch.errors import Abandoned, Dropped
 from coursecrawl.fetch.host_pace import HostPace
+from coursecrawl.fetch.wire.handler import TolerantDownloadHandler
 
 
-class SiteDownloadHandler(HTTP11DownloadHandler):
-    lazy = True
-
+class SiteDownloadHandler(TolerantDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._client = client_of(crawler)
@@ -50,9 +48,9 @@ class SiteDownloadHandler(HTTP11DownloadHandler):
 
     async def _download_from_mirror(self, request: Request, mirror: str) -> Response:
         """Everything above this handler sees only the site's own addresses."""
-        scheme, _, host, path = request.url.split("/", 3)
+        path = request.url.split("/", 3)[3]
         response = await super().download_request(request.replace(url=f"{mirror}/{path}"))
         location = resolve((response.headers.get("Location") or b"").decode(errors="replace"), response.url)
         if "Location" in response.headers and location and location.startswith(f"{mirror}/"):
-            response.headers["Location"] = f"{scheme}//{host}{location.removeprefix(mirror)}"
+            response.headers["Location"] = self._client.from_mirror(location, request.url)
         return response.replace(url=request.url)

@@ -13,7 +13,7 @@ from scrapy.http import Response, TextResponse
 from coursecrawl.extract.challenges import CAPTCHA, may_be_challenge
 from coursecrawl.extract.urls import host_of
 from coursecrawl.fetch.client import client_of
-from coursecrawl.fetch.errors import explain, status_text
+from coursecrawl.fetch.errors import ServerFault, explain, status_text
 
 MAX_WAIT = 120
 MAX_WAITS_IN_A_ROW = 5
@@ -21,13 +21,14 @@ MAX_RETRY_AFTER = 7 * 86_400
 PROBE_EVERY = 3
 
 _TRANSIENT_STATUSES = frozenset((408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524))
-_TRANSIENT_ERRORS = (
+_CONNECTION_ERRORS = (
     exceptions.CannotResolveHostError,
     exceptions.DownloadConnectionRefusedError,
     exceptions.DownloadFailedError,
     exceptions.DownloadTimeoutError,
     exceptions.ResponseDataLossError,
     OSError,
+    ServerFault,
 )
 
 
@@ -79,10 +80,9 @@ class SiteRetryMiddleware:
         return response
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
-        if request.meta.get("is_probe") or not isinstance(exception, _TRANSIENT_ERRORS):
+        if request.meta.get("is_probe") or not isinstance(exception, _CONNECTION_ERRORS):
             return None
-        cause = explain(exception)
-        return await self._failed(request, cause, may_retry="certificate" not in cause)
+        return await self._failed(request, explain(exception), may_retry=not isinstance(exception, ServerFault))
 
     def _wait(self, request: Request, seconds: float) -> Request | None:
         host = self._hosts[host_of(request.url)]

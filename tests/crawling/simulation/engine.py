@@ -15,7 +15,8 @@ from scrapy.utils.misc import load_object
 from twisted.python.failure import Failure
 
 from coursecrawl.errors import UserError
-from coursecrawl.fetch.components.access import SiteAccessMiddleware, SiteRedirectMiddleware
+from coursecrawl.fetch.components.access import SiteAccessMiddleware
+from coursecrawl.fetch.components.redirects import SiteRedirectMiddleware
 from coursecrawl.spiders.generic import GenericSpider
 
 CONCURRENCY = 2

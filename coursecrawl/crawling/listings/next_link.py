@@ -1,0 +1,102 @@
+"""Where a listing's link to its next page leads, or why it cannot be followed."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from coursecrawl.extract.fields import find_links
+from coursecrawl.extract.nodes import ancestors
+from coursecrawl.extract.page import HtmlPage
+from coursecrawl.extract.postback import postback_of
+from coursecrawl.extract.scopes import Document, HtmlScope, scope_of
+from coursecrawl.extract.urls import host_of
+from coursecrawl.fetch.site_urls import Role, SiteUrls, without_fragment
+from coursecrawl.rules.fields import Finder
+from coursecrawl.text import comparable, one_line, shorten
+
+NEXT_WORDS = re.compile(
+    r"(?i)\W*(?:[下后後]一?[页頁]|next(?: page)?|older(?: \w+)?|(?:trang )?(?:sau|tiếp(?: theo)?|kế))\W*|[>›→]"
+)
+_CONTROLS = "a, button, input[type=submit i], input[type=image i], input[type=button i]"
+_DOES_NOTHING = re.compile(r"(?i)javascript:|void\W*0?\W*|return(?: false)?|alert\(.*\)|[\s;#]")
+_LEAVES_OUT = "so its later pages are not read"
+
+
+class NextLink(NamedTuple):
+    url: str
+    post: str | None = None
+
+
+def next_link(finder: Finder, document: Document) -> NextLink | None:
+    postbacks = (postback_of(document, node) for node in _controls(finder, document) if isinstance(document, HtmlPage))
+    if postback := next(filter(None, postbacks), None):
+        return NextLink(*postback)
+    return next(map(NextLink, find_links(finder, scope_of(document))), None)
+
+
+def why_not_followed(finder: Finder | None, document: Document, addresses: SiteUrls, is_first: bool) -> str | None:
+    """For a page from which the crawl has found no way on. None if it really is the last one."""
+    if not isinstance(document, HtmlPage):
+        return None
+    named = _controls(finder, document) if finder else []
+    # A rule that names the link has been right about every page before this one.
+    controls = named or (_with_next_words(document) if is_first else [])
+    for control in controls:
+        if "disabled" not in control.attrs and "disabled" not in (control.attrs.get("class") or "").lower():
+            reason = _reason(document, control, addresses, is_first, is_named=bool(named))
+            if reason:
+                return f"has a link to its next page, “{shorten(_label(control), 20)}”, {reason}"
+    return None
+
+
+def _reason(page: HtmlPage, control: LexborNode, addresses: SiteUrls, is_first: bool, is_named: bool) -> str | None:
+    href = control.attrs.get("href") or ""
+    use_next = f"{_LEAVES_OUT}. Add to the rule: paging: {{next: '{_label(control)}'}}"
+    if postback_of(page, control):
+        return None if is_named else f"that posts a form back, {use_next}"
+    url = page.absolute(href) if href[:1] not in "#" else None
+    if url and without_fragment(url) != without_fragment(page.url):
+        if not addresses.owns(addresses.current(url)):
+            return f"that leads off the site, {_LEAVES_OUT}. If {host_of(url)} belongs to it, list it under hosts"
+        is_known = addresses.role(url) or addresses.page_key(url, Role.FOLLOW) in addresses.starts
+        return None if is_known or is_named else f"that the rule does not follow, {use_next}"
+    has_script = bool(_DOES_NOTHING.sub("", f"{'' if url else href} {control.attrs.get('onclick') or ''}"))
+    if has_script or (is_first and _is_beside_page_two(control)):
+        return f"that only runs a script, {_LEAVES_OUT}. Give their address as paging.url, with {{page}} in it"
+    return None
+
+
+def _controls(finder: Finder, document: Document) -> list[LexborNode]:
+    """The links and buttons that the finder names, unless it makes an address of their text."""
+    if not isinstance(document, HtmlPage) or not finder.names_a_place or finder.regex or finder.between:
+        return []
+    if finder.link_text and not (finder.css or finder.xpath):
+        wanted, controls = comparable(finder.link_text), document.tree.css(_CONTROLS)
+        labels = [(control, comparable(_label(control))) for control in controls]
+        return [each for each, label in labels if label == wanted] or [
+            each for each, label in labels if wanted in label
+        ]
+    return _innermost(node for node in HtmlScope(document).select(finder) if not isinstance(node, str))
+
+
+def _innermost(nodes: Iterable[LexborNode]) -> list[LexborNode]:
+    return [node.css_first(_CONTROLS) or node for node in nodes]
+
+
+def _with_next_words(page: HtmlPage) -> Sequence[LexborNode]:
+    """An arrow alone also turns a slide show."""
+    labels = ((control, _label(control)) for control in page.tree.css(_CONTROLS))
+    return [control for control, label in labels if len(label) > 1 and NEXT_WORDS.fullmatch(label)]
+
+
+def _label(control: LexborNode) -> str:
+    picture = None if control.tag == "input" else control.css_first("img")
+    names = (node.attrs.get(name) for node in (control, picture) if node for name in ("value", "title", "alt"))
+    return one_line(control.text()) or one_line(next(filter(None, names), ""))
+
+
+def _is_beside_page_two(control: LexborNode) -> bool:
+    pagers = list(ancestors(control))[:2]
+    return any(link.text().strip(" []\n\t") == "2" for pager in pagers for link in pager.css("a"))
