@@ -3,21 +3,20 @@
 import re
 import unicodedata
 
-_PLAIN = dict(zip("‘’“”【】。、", "''\"\"[].\\", strict=True))
-WIDE = "‘’“”【】。、！-／：-＠［-｀｛-～"
+_PLAIN = dict(zip("‘’“”「」【】。、", "''\"\"''[].\\", strict=True))
+WIDE = "‘’“”「」【】。、！-／：-＠［-｀｛-～"
 """For a character class."""
 
 _QUOTE = "‘’“”＇＂"
 _WRAPPED = re.compile(r"(?s)[‘’＇]([^‘’＇]*)[‘’＇']|[“”＂]([^“”＂]*)[“”＂\"]")
 _UNCLOSED = re.compile(rf"[{_QUOTE}][^{_QUOTE}]+")
-_OPENS_COLLECTION = re.compile(rf"｛.*[:：]|［.*[］\]]$|【(?:.*[,'\"].*】|[^】]*|[{_QUOTE}].*】)$")
+_OPENS_COLLECTION = re.compile(rf"｛.*[:：]|［.*[］\]]$|【(?:[^】]*[,，'\"].*】|[^】]*|[{_QUOTE}].*】)$")
 _NAMED_KEY = re.compile(r"[a-z_]+：")
 _ANY_KEY = re.compile(r"[^\s:：]+(?:：|:(?![\s:]|//|$))")
 # These have a colon of their own.
 _SELECTOR_OR_TIME = re.compile(r"[^\s:：]+:(?:(?:first|last|nth|only|lexbor)-|(?:not|has|is|where)\(|empty)|\d+:\d\d")
-_IN_KEY = re.compile(r"^([｛－]).|^[^\s:：]+([:：]) *[{\['\"]")
+_IN_KEY = re.compile(r"^([｛－\xa0\u3000]).|^[^\s:：]+([:：]) *[{\['\"]")
 _HALF_QUOTED = re.compile(r"""(?<![^\s\[{,])(?:'[^'\n]*([‘’])|"[^"\n]*([“”]))(?=\s*(?:$|[,\]}#]))""")
-_LIST_OF_TWO = re.compile(r".，.")
 
 _QUOTED_OR_COMMENT = re.compile(r"""(?<![^\s\[{,])(?:'[^'\n]*'|"[^"\n]*"|#.*)""")
 _IN_BROKEN_LINE = re.compile(rf"^[ -]*[^\s:：]+(：|:(?=[^\s/:]))|([｛｝［］{_QUOTE}])|[\[{{].*?([，】])|(^ *－)")
@@ -26,6 +25,8 @@ _IN_BROKEN_LINE = re.compile(rf"^[ -]*[^\s:：]+(：|:(?=[^\s/:]))|([｛｝［�
 def remedy_for(character: str) -> str:
     if character == ":":
         return "A key needs a space after its colon (:)."
+    if character.isspace():
+        return "This line has a no-break or full-width space. Type a plain one."
     plain = _PLAIN.get(character) or unicodedata.normalize("NFKC", character)
     space = " and a space after it" if plain in ":,-" else ""
     return f"{character} is a Chinese or full-width character. Type a plain {plain}{space}."
@@ -37,14 +38,12 @@ def unquoted(text: str) -> str:
     return wrapped[1] or wrapped[2] or "" if wrapped else text
 
 
-def slip_in_value(text: str, is_in_list: bool, is_in_brackets: bool, starts_line: bool) -> str | None:
+def slip_in_value(text: str, is_in_list: bool, starts_line: bool) -> str | None:
     """The character that makes a value without quotes out of what was meant as more than one value."""
     if text.isascii() and not starts_line:
         return None
     if _UNCLOSED.fullmatch(text) or (len(text) > 1 and _OPENS_COLLECTION.match(text)):
         return text[0]
-    if is_in_brackets and is_in_list and _LIST_OF_TWO.search(text):
-        return "，"
     key = (_NAMED_KEY if is_in_list else _ANY_KEY).match(text) if starts_line else None
     return key[0][-1] if key and not _SELECTOR_OR_TIME.match(text) else None
 

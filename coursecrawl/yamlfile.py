@@ -97,11 +97,7 @@ def parse_yaml(text: str, name: str) -> YamlFile:
             remedy = "YAML reads # after a space as a comment. Put a selector such as '#intro' in quotes."
         if pasted := _PASTED.search(text):
             line = text.count("\n", 0, pasted.start())
-            remedy = (
-                "Remove the ``` lines."
-                if "`" in pasted[0]
-                else "This line has a no-break or full-width space. Type a plain one."
-            )
+            remedy = "Remove the ``` lines." if "`" in pasted[0] else remedy_for(pasted[0][-1])
         raise UserError(f"{name}:{line + 1}: {error.problem}. {remedy}") from None
     except (yaml.YAMLError, UnicodeEncodeError):
         raise UserError(f"{name}: the file contains control characters. Save it again as plain UTF-8 text.") from None
@@ -169,7 +165,7 @@ class _Builder:
             return text
         mark, is_in_list = event.start_mark, not location or isinstance(location[-1], int)
         starts_line = not is_in_brackets and (is_in_list or mark.line + 1 > self.document.lines[location])
-        if character := slip_in_value(text, is_in_list, is_in_brackets, starts_line):
+        if character := slip_in_value(text, is_in_list, starts_line):
             raise self._error(event, f"{remedy_for(character)} If it is part of the text, put that in 'plain quotes'.")
         return text
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import feedparser
 
-from coursecrawl.extract.feed_markup import for_feedparser
+from coursecrawl.extract.feed_markup import NotAFeed, for_feedparser
 from coursecrawl.extract.nodes import markup_to_text
 from coursecrawl.extract.rows import ListingRow
 from coursecrawl.extract.urls import resolve
@@ -19,10 +19,6 @@ from coursecrawl.text import one_line, shorten
 TITLE_FROM_TEXT = 80
 _WEB_TYPE = re.compile(r"(?i)html|atom|rss|json|/xml|activity")
 _ENTITY = re.compile(r"&#?\w+;")
-
-
-class NotAFeed(ValueError):
-    """The message completes a sentence that starts with the feed's URL."""
 
 
 def read_feed(text: str, url: str, encoding: str = "utf-8") -> list[ListingRow]:

@@ -19,6 +19,7 @@ _BREAK = "\0"
 _SAMPLE = "\x01"
 _PLAIN_SPACE = re.compile(r"[ \t\r\n]+")
 _OPENS_CODE = re.compile(r"[{(\[:;]$|[{:;] ?(?:#|//)|^(?:begin|var)$")
+_ANCHOR_SIGN = re.compile(r"\s*(?:[¶#§🔗⚓\u200b\ue000-\uf8ff][\ufe0e\ufe0f]?|Permalink|Link to this heading)\s*")
 _MARKUP = re.compile(r"</?[A-Za-z][^<>]*>|<!--|&#?\w+;")
 
 
@@ -48,6 +49,8 @@ def blocks_of(node: LexborNode, without: Container[int] = ()) -> list[str]:
             pieces.append(current.text_content or "")
         elif without and current.mem_id in without:
             pieces.append(_BREAK if tag in BLOCKS else " ")
+        elif tag == "a" and current is not node and _is_heading_anchor(current):
+            continue
         elif tag in MAY_HOLD_CODE and is_code(current, tag):
             samples.append(code_of(current))
             pieces.append(f"{_BREAK}{_SAMPLE}{_BREAK}")
@@ -60,6 +63,11 @@ def blocks_of(node: LexborNode, without: Container[int] = ()) -> list[str]:
                 waiting.append(child)
                 child = child.prev
     return _lines("".join(pieces), iter(samples))
+
+
+def _is_heading_anchor(link: LexborNode) -> bool:
+    """The sign with which generators link a heading to itself."""
+    return "#" in (link.attrs.get("href") or "") and bool(_ANCHOR_SIGN.fullmatch(link.text()))
 
 
 def _lines(text: str, samples: Iterator[Code]) -> list[str]:

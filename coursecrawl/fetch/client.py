@@ -41,6 +41,8 @@ class SiteClient:
         """Hosts that a page's scripts asked for in vain, each with one such page."""
         self.dead_hosts: dict[str, str] = {}
         """Why each host was given up."""
+        self.sitemaps: list[str] = []
+        """Those that robots.txt names."""
         self.not_before = 0
         """The end of a Retry-After that is too long to wait for."""
         self.before_request: Callable[[Request], None] = lambda request: None
@@ -50,8 +52,7 @@ class SiteClient:
         is_cached = configure_cache(crawler.settings, cache / ("mirror" if mirror else "site"))
         self.is_copy = bool(mirror) or is_cached
         """Whether pages come from a mirror or a cache, and so say nothing of how the site is today."""
-        if any(finder.via for finders in rule.fields.values() for finder in finders):
-            crawler.signals.connect(self._stop_at_files, signals.headers_received)
+        crawler.signals.connect(self._stop_at_files, signals.headers_received)
         home = Home.named(crawler.settings.get)
         own_certificates(home.certificates)  # A file with a mistake is reported before any request.
         self.pace = RequestDelay(crawler.settings.getfloat("DOWNLOAD_DELAY"), home.locks)
@@ -134,12 +135,12 @@ class SiteClient:
         return document or "file"
 
     def _stop_at_files(self, headers: Headers, request: Request) -> None:
-        """A link that was followed in search of a download page may lead to the download itself."""
+        """A refresh, or a link that was followed in search of a download page, may lead to the download itself."""
+        if not {"is_part", "passed_on_by"} & request.meta.keys() or b"Location" in headers:
+            return
         kind = (headers.get("Content-Type") or b"text/").lower()
         is_text = kind.startswith(b"text/") or kind.partition(b";")[0].endswith((b"json", b"/xml", b"+xml"))
-        if request.meta.get("is_part") and (
-            not is_text or b"attachment" in (headers.get("Content-Disposition") or b"")
-        ):
+        if not is_text or b"attachment" in (headers.get("Content-Disposition") or b""):
             raise StopDownload(fail=False)
 
 

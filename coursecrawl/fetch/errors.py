@@ -71,7 +71,8 @@ def status_text(status: int) -> str:
 
 
 def refuse_unless_usable(response: Response, source: str) -> None:
-    is_ok = response.status in (200, 203)
+    # 202 is how some firewalls announce their browser check.
+    is_ok = response.status // 100 == 2 and response.status not in (202, 204, 205)
     if has_challenge_title(source) or (not is_ok and ("cf-mitigated" in response.headers or may_be_challenge(source))):
         raise NotFetched(CAPTCHA)
     if not is_ok:

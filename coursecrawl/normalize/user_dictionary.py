@@ -110,7 +110,7 @@ def meaning_of(field: str, value: Any, reader: TextReader, subjects: Mapping[str
     if field not in FACETS:
         raise UserError(f"a {field} value can only be set to {IGNORE}. To read it, narrow the field's rule with regex.")
     if field == "subject":
-        parts = [part.strip() for one in values for part in one.split(",")]
+        parts = [part.strip() for one in values for part in re.split("[,，、]", one)]
         return ((field, tuple(sorted({id_ for part in parts for id_ in _subject(part, reader, subjects)}))),)
     if field in ("grade", "stage"):
         return _level(field, values, reader)

@@ -72,6 +72,13 @@ def refuse_wide(text: str, slip: re.Pattern[str], otherwise: str = "") -> None:
         raise ValueError(f"{remedy_for(found[found.lastindex or 0])} {otherwise}".rstrip())
 
 
+def plainly_separated(texts: Any) -> Any:
+    """For a list that is pointless with one member, which is what [a，b] has."""
+    if isinstance(texts, list) and len(texts) == 1 and isinstance(texts[0], str) and "，" in texts[0][1:-1]:
+        raise ValueError(f"{remedy_for('，')} For a single text that has it, leave out the brackets.")
+    return texts
+
+
 def as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 

@@ -9,7 +9,7 @@ from lxml import etree
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema, model_validator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text, refuse_wide
+from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text, plainly_separated, refuse_wide
 from coursecrawl.rules.patterns import Pattern
 from coursecrawl.typing_slips import WIDE, remedy_for
 
@@ -94,7 +94,9 @@ class Finder(RulePart):
     )
     link_text: Text | None = Field(None, description="The links that say this, such as 下一页.")
     attr: str | None = Field(None, description="Take this attribute instead of the text.")
-    between: tuple[Text, Text] | None = Field(None, description="Take the text between these two texts.")
+    between: Annotated[tuple[Text, Text], BeforeValidator(plainly_separated)] | None = Field(
+        None, description="Take the text between these two texts."
+    )
     json_path: JsonPath = Field(
         None, alias="json", description="A JMESPath expression, on a JSON document or on the JSON in a script."
     )

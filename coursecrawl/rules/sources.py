@@ -12,7 +12,7 @@ from ada_url import URL
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from coursecrawl.items import FACETS
-from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text, as_list, refuse_wide
+from coursecrawl.rules.base import Mistake, OneOrMore, RulePart, Text, as_list, plainly_separated, refuse_wide
 from coursecrawl.rules.fields import Fields, Finder, LinkFinder
 from coursecrawl.text import did_you_mean
 
@@ -74,7 +74,7 @@ def _fill_text(template: str, values: Mapping[str, str]) -> str:
 
 class Start(RulePart):
     url: WebAddress = Field(description="May contain {page}, {cursor} and the names under `values`.")
-    values: dict[str, OneOrMore[Text]] = Field(
+    values: dict[str, Annotated[OneOrMore[Text], BeforeValidator(plainly_separated)]] = Field(
         default_factory=dict, description="The start URL gives one listing for each combination of these."
     )
     post: dict[str, Text] | str | None = Field(None, description="Send a POST: the fields of a form, or a JSON text.")

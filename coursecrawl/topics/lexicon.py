@@ -158,7 +158,7 @@ class _LexiconReader:
                 location, f"a term is longer than {MAX_TERM_LENGTH} characters. Put commas between terms."
             )
         if _STRAY_WEIGHT.search(text):
-            raise self._error(location, f"{text!r}: a weight needs a plain colon and a space before it (term: 2).")
+            raise self._error(location, f"{text!r}: a weight needs a plain colon and a space after it (term: 2).")
         phrase = tuple(" ".join(tokens(text)).strip().split(" "))
         if not any(phrase):
             raise self._error(location, f"{text!r} has no letter or digit. Write the term in words.")

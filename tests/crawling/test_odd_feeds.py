@@ -63,18 +63,23 @@ def test_an_entrys_title_and_link_are_its_own(publish, server):
     nested = [
         "<og><title/><image/></og><author><title>Head teacher</title></author>",
         "<image><url>/a.png</url><title>Logo</title><link>/home</link></image>",
+        '<atom:link xmlns:atom="http://www.w3.org/2005/Atom" rel="alternate" href="/en"/>',
+        "<description><p>&#55357;&#56832;&#55357;<title>Other</title><link>/other</link></p></description>",
+        "<category>a</category>" * 5_000,
         "<related><item><title>Other</title><link>/other</link><guid>x</guid></item></related>",
         "<description>a<br>b & c</description><x:about><title>Other</title><link>/other</link></x:about>",
     ]
     items = [
-        f"<item>{order.format(own=f'<title>Own {n}</title><link>/{n}</link>', other=other)}</item>"
+        f"<item>{order.format(own=f'<title>Own {n}</title><link>/{n}?a&copy=1</link>', other=other)}</item>"
         for n, (other, order) in enumerate(
             (other, order) for other in nested for order in ("{own}{other}", "{other}{own}")
         )
     ]
     publish(f'<rss version="2.0"><channel>{"".join(items)}</channel></rss>')
     crawl()
-    assert [(each.title, each.url) for each in stored()] == [(f"Own {n}", f"{server.url}/{n}") for n in range(8)]
+    assert [(each.title, each.url) for each in stored()] == [
+        (f"Own {n}", f"{server.url}/{n}?a&copy=1") for n in sorted(range(14), key=lambda n: f"{n}?")
+    ]
 
 
 def test_an_alternate_that_is_a_file_is_a_download_and_is_escaped(publish, server, home):

@@ -12,6 +12,7 @@ CONTROLS = {
     "options": ("<a href='javascript:WebForm_DoPostBackWithOptions(new%20WebForm_PostBackOptions(%22next%22,%20%22%22,%20true))'>下一页</a>", {"__EVENTTARGET": "next"}),
     "onclick": ("<a href=# onclick=\"__doPostBack('next','');return false\">下一页</a>", {"__EVENTTARGET": "next"}),
     "button": ("<input type=submit name=next value=下一页>", {"next": "下一页"}),
+    "arrow": ("<a href=\"javascript:__doPostBack('grid','Page$Next')\">&gt;</a>", {"__EVENTTARGET": "grid", "__EVENTARGUMENT": "Page$Next"}),
     "picture": ("<input type=image name=next alt=下一页>", {"next.x": "1", "next.y": "1"}),
 }  # fmt: skip
 
@@ -69,6 +70,9 @@ def test_a_refresh_posts_back_only_as_far_as_the_news(server, home):
         (CONTROLS["link"][0], None, "posts a form back, so its later pages are not read. Add to the rule: paging: {next: '下一页'}"),
         ("<a href='javascript:go(2)'>下一页</a>", {"next": "下一页"}, "only runs a script"),
         ("<p><a href=#>2</a><a href='javascript:;'>Next »</a>", None, "only runs a script"),
+        ("<a href=\"javascript:__doPostBack('grid','Page$2')\">2</a>", None, "has a pager that posts a form back"),
+        ("<span onclick='go(2)'>下一页</span>", None, "only runs a script"),
+        ("<a href='#slides' onclick='show.next()'>Next</a>", None, None),
         ("<a href='?page=2'>下一页</a>", None, "the rule does not follow"),
         ("<a href='http://other.example/2'>下一页</a>", {"next": "下一页"}, "leads off the site"),
         ("<a href='javascript:void(0)'>下一页</a>", {"next": "下一页"}, None),

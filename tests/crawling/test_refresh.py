@@ -153,8 +153,8 @@ def test_withdrawal_takes_two_healthy_runs_and_a_resource_can_return(site, serve
     assert "/soft/3.html" in feed_paths(home) and resource_at("/3.html").uid == uid
 
 
-def test_a_nul_in_a_header_stops_no_crawl(any_home, server):
-    server.pages = {"/": Answer("<a href=/1.html>one</a>", 200, {"ETag": '"a\0b"'}), "/1.html": "<h1>one</h1>"}
+def test_a_control_character_in_a_header_stops_no_crawl(any_home, server):
+    server.pages = {"/": Answer("<a href=/1.html>one</a>", 200, {"ETag": '"a\x01b"'}), "/1.html": "<h1>one</h1>"}
     write_rule(any_home, start_urls=server.url, links={"item": r"\d"})
     assert crawl().counts("# new") == [1]
     assert crawl().counts("# new") == [0]

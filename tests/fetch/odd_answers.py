@@ -112,6 +112,9 @@ ODD_ANSWERS = {
     "encoding-none": having(b"Content-Encoding: none"),
     "malformed-line-and-chunks": lambda body: chunked(body, headers=[b"Powered by PHP"]),
     "malformed-line-and-gzip": lambda body: answer(gzip.compress(body), b"Powered by PHP", GZIP),
+    "mark-before-status": lambda body: b"\xef\xbb\xbf" + answer(body),
+    "status-299": having(status=b"HTTP/1.1 299 Fine"),
+    "raw-deflate-under-plain-length": lambda body: answer(zlib.compress(body, wbits=-15), b"Content-Encoding: deflate", length=len(body)),
     "nothing": lambda body: b"",
 }  # fmt: skip
 

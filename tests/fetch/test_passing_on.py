@@ -5,7 +5,7 @@ import pytest
 from commands import coursecrawl, crawl
 from hypothesis import given
 from hypothesis import strategies as st
-from kejian import last_run, links, resource_at, stored, write_rule
+from kejian import last_run, links, resource_at, stored
 from servers import Answer, redirect
 
 from coursecrawl.extract.page import HtmlPage
@@ -50,10 +50,12 @@ def test_a_page_that_a_reader_stays_on_is_read(site, server):
         '<meta http-equiv="refresh" content="600;url=/">',
         '<meta http-equiv="refresh" content="5">',
         '<meta http-equiv="refresh" content="0;url=/files/1.doc">',
+        '<meta http-equiv="refresh" content="1;url=/download.php?id=2">',
         '<noscript><meta http-equiv="refresh" content="0;url=/no-scripts"></noscript>',
         "<script>if (/Mobile/.test(navigator.userAgent)) location.href = '/m/'</script>",
         "<script>function back() { location.href = '/' }</script><button onclick='back()'>返回</button>",
     ]
+    server.pages["/download.php?id=2"] = Answer(b"\0" * 11_000_000, 200, {"Content-Type": "application/msword"})
     for number, extra in enumerate(extras, 1):
         server.pages[f"/soft/{number}.html"] = site.item(site.resources[number]) + extra
     assert crawl().counts("# new") == [12] and resource_at("/soft/3.html")
@@ -74,6 +76,16 @@ def test_a_cookie_gate_is_passed(site, server):
         ("<script>setTimeout(\"location.href='b'\", 900)</script>", "/b"),
         ("<script>function go() { location.assign('\\/b' + location.hash) }</script><body onload=go()>", "/b"),
         ("<script>var n = 3; setInterval(function () { if (!--n) location = 'b' }, 1000)</script>", "/b"),
+        ("<script>try { location.replace(`b`) } catch (e) {}</script>", "/b"),
+        ("<script>var a = 1\nwindow.open('\\u0062', '_self')</script>", "/b"),
+        ("<script>window.open('b')</script>", None),
+        ("<script>if (top != self)\ntop.location = 'b'</script><script>setTimeout(f, 1)</script>", None),
+        ("<script>var app = {methods: {home() { location.href = 'b' }}}</script>", None),
+        ("<script>setTimeout(function () { location.href = 'b' }, 1800000)</script>", None),
+        ("<script>function back() { location.href = 'b' }; x.onclick = back</script>", None),
+        ("<script>function f() { var location = 'b' }; f()</script>", None),
+        ("<script type=text/template>location = 'b'</script>", None),
+        ("<script>document.write('<a onclick=\"location=1\">')</script>", None),
         ("<script>location = 'b' + id</script>", None),
         ("<script>// location = 'b'</script>", None),
         ("<script>if (top != self) top.location = 'b'</script>", None),
@@ -127,15 +139,25 @@ def test_a_public_sites_robots_txt_cannot_lead_into_our_own_network(site, server
         Answer(b"\xff" * 11_000_000),
         Answer('<meta http-equiv="refresh" content="0;url=/">'),
         redirect("/robots.txt"),
+        redirect("javascript:;"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_broken_page_in_place_of_robots_txt_stops_nothing(site, server, broken):
     server.pages["/robots.txt"] = broken
     assert crawl().counts("# new") == [12]
 
 
-def test_half_a_robots_txt_is_not_taken_for_the_whole(server, home):
-    server.pages["/robots.txt"] = Answer("User-agent: *\n", 200, {"Content-Length": 99, "Connection": "close"})
-    write_rule(home, start_urls=server.url, links={"item": "/1"})
+def test_a_robots_txt_that_ends_wrongly_is_obeyed_unless_it_broke_off(site, server):
+    text, sloppy = "User-agent: *\nDisallow: /soft/1", {"Content-Length": 99, "Connection": "close"}
+    server.pages["/robots.txt"] = lambda asked: Answer(text[: 10 + len(server.log)], 200, sloppy)
     assert "in the middle of robots.txt" in crawl(code=1).err and server.take_paths() == []
+    server.pages["/robots.txt"] = Answer(text, 200, sloppy)
+    assert crawl().counts("# new") == [8]
+
+
+def test_a_backslash_in_a_redirect_and_a_cookie_in_gbk(site, server):
+    cookie = "name=学校".encode("gbk").decode("latin-1")
+    gate = Answer("", 302, {"Location": "/", "Set-Cookie": cookie})
+    server.pages["/"] = lambda asked: redirect("\\sx\\") if asked.headers["Cookie"] == cookie else gate
+    assert crawl().counts("# new") == [12]

@@ -7,6 +7,7 @@ from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.rules.loading import validate_rule
 from coursecrawl.rules.writing import inline
+from coursecrawl.sites.normalizer import SiteNormalizer
 from coursecrawl.yamlfile import parse_yaml
 
 CLEAN = """\
@@ -46,7 +47,7 @@ TYPED = {
 
 def read(text, home):
     loaded = validate_rule("demo", parse_yaml(text, "demo.yaml"), home)
-    return loaded.rule.model_dump(), loaded.dictionary.data
+    return loaded.rule.model_dump(), [(entry.raw, entry.meaning) for entry in SiteNormalizer(loaded, home).entries]
 
 
 def slips():

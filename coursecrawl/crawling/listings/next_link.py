@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -21,6 +22,9 @@ NEXT_WORDS = re.compile(
 )
 _CONTROLS = "a, button, input[type=submit i], input[type=image i], input[type=button i]"
 _DOES_NOTHING = re.compile(r"(?i)javascript:|void\W*0?\W*|return(?: false)?|alert\(.*\)|[\s;#]")
+_NAMES_A_PAGE = re.compile(r"(?i)\d|pag|[页頁]|trang")
+_TO_PAGE_TWO = re.compile(r"""\(['"]?2['"]?\)""")
+MAX_CONTROLS = 6
 _LEAVES_OUT = "so its later pages are not read"
 
 
@@ -29,11 +33,36 @@ class NextLink(NamedTuple):
     post: str | None = None
 
 
-def next_link(finder: Finder, document: Document) -> NextLink | None:
-    postbacks = (postback_of(document, node) for node in _controls(finder, document) if isinstance(document, HtmlPage))
-    if postback := next(filter(None, postbacks), None):
-        return NextLink(*postback)
+def next_link(finder: Finder, document: Document, number: int = 2) -> NextLink | None:
+    """`number` is the next page's, by which an ASP.NET pager without the words is turned."""
+    named = _controls(finder, document)
+    for control in named[:MAX_CONTROLS] or _posting_for(document, number):
+        if isinstance(document, HtmlPage) and (postback := postback_of(document, control)):
+            return NextLink(*postback)
     return next(map(NextLink, find_links(finder, scope_of(document))), None)
+
+
+def _posting_for(page: Document, number: int) -> list[LexborNode]:
+    if not isinstance(page, HtmlPage) or "__doPostBack" not in page.source:
+        return []
+    grid, plain = (f"'Page${number}'", "'Page$Next'"), f"'{number}'"
+    calls = (
+        (node, f"{node.attrs.get('href')} {node.attrs.get('onclick')}".replace('"', "'"))
+        for node in page.tree.css(_CONTROLS)
+    )
+    return [
+        node
+        for node, call in calls
+        if "__doPostBack" in call
+        and (any(each in call for each in grid) or (plain in call and node.text().strip(" []") in ("", str(number))))
+    ][:1]
+
+
+def postback_label(page: HtmlPage) -> str | None:
+    """The text of a "next" link that posts its form back."""
+    controls = _with_next_words(page) if "__VIEWSTATE" in page.source or "__doPostBack" in page.source else ()
+    label = next((_label(control) for control in controls if postback_of(page, control)), None)
+    return label or ("下一页" if _posting_for(page, 2) else None)
 
 
 def why_not_followed(finder: Finder | None, document: Document, addresses: SiteUrls, is_first: bool) -> str | None:
@@ -43,7 +72,9 @@ def why_not_followed(finder: Finder | None, document: Document, addresses: SiteU
     named = _controls(finder, document) if finder else []
     # A rule that names the link has been right about every page before this one.
     controls = named or (_with_next_words(document) if is_first else [])
-    for control in controls:
+    if is_first and not finder and _posting_for(document, 2) and (label := postback_label(document)):
+        return f"has a pager that posts a form back, {_LEAVES_OUT}. Add to the rule: paging: {{next: '{label}'}}"
+    for control in controls[:MAX_CONTROLS]:
         if "disabled" not in control.attrs and "disabled" not in (control.attrs.get("class") or "").lower():
             reason = _reason(document, control, addresses, is_first, is_named=bool(named))
             if reason:
@@ -62,8 +93,11 @@ def _reason(page: HtmlPage, control: LexborNode, addresses: SiteUrls, is_first: 
             return f"that leads off the site, {_LEAVES_OUT}. If {host_of(url)} belongs to it, list it under hosts"
         is_known = addresses.role(url) or addresses.page_key(url, Role.FOLLOW) in addresses.starts
         return None if is_known or is_named else f"that the rule does not follow, {use_next}"
-    has_script = bool(_DOES_NOTHING.sub("", f"{'' if url else href} {control.attrs.get('onclick') or ''}"))
-    if has_script or (is_first and _is_beside_page_two(control)):
+    script = _DOES_NOTHING.sub("", f"{'' if url else href} {control.attrs.get('onclick') or ''}")
+    script += "".join(f"{name}={value}" for name, value in control.attributes.items() if "page" in name)
+    # A slide show's button says "Next" too.
+    is_for_pages = is_named or _NAMES_A_PAGE.search(f"{script} {_label(control)}")
+    if (script and is_for_pages) or (is_first and _is_beside_page_two(control)):
         return f"that only runs a script, {_LEAVES_OUT}. Give their address as paging.url, with {{page}} in it"
     return None
 
@@ -86,9 +120,17 @@ def _innermost(nodes: Iterable[LexborNode]) -> list[LexborNode]:
 
 
 def _with_next_words(page: HtmlPage) -> Sequence[LexborNode]:
-    """An arrow alone also turns a slide show."""
-    labels = ((control, _label(control)) for control in page.tree.css(_CONTROLS))
-    return [control for control, label in labels if len(label) > 1 and NEXT_WORDS.fullmatch(label)]
+    """An arrow alone counts only if a script is told a page's number."""
+    labels = ((control, _label(control)) for control in page.tree.css(f"{_CONTROLS}, span[onclick], li[onclick]"))
+    return [
+        control
+        for control, label in labels
+        if (len(label) > 1 and NEXT_WORDS.fullmatch(label))
+        or (
+            label in (">", "›", "»")
+            and _TO_PAGE_TWO.search(f"{control.attrs.get('href')} {control.attrs.get('onclick')}")
+        )
+    ][:MAX_CONTROLS]
 
 
 def _label(control: LexborNode) -> str:
@@ -98,5 +140,5 @@ def _label(control: LexborNode) -> str:
 
 
 def _is_beside_page_two(control: LexborNode) -> bool:
-    pagers = list(ancestors(control))[:2]
+    pagers = islice(ancestors(control), 2)
     return any(link.text().strip(" []\n\t") == "2" for pager in pagers for link in pager.css("a"))

@@ -63,7 +63,7 @@ class RulePaging:
     def _next(self, first: Page, document: Document, items: Collection[int], number: int) -> Target | None:
         paging, start = self._paging, self._addresses.starts.get(first.key)
         if paging.next:
-            link = next_link(paging.next, document)
+            link = next_link(paging.next, document, number)
             if link is None or link.post is None:
                 return link and self._addresses.later_page(link.url)
             # The form's state differs with every visit, so the page is known by its number.

@@ -8,7 +8,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DecompressionError, IgnoreRequest
 
-from coursecrawl.extract.urls import host_of, origin_of
+from coursecrawl.extract.urls import host_of, origin_of, resolve
 from coursecrawl.fetch.client import client_of
 from coursecrawl.fetch.errors import Abandoned, Dropped, Forbidden, NotFetched, OffSite, explain, status_text
 from coursecrawl.fetch.scrapy_settings import SLOT
@@ -59,6 +59,9 @@ class SiteAccessMiddleware:
         meta = {"is_robots": True, "cut_at": MAX_ROBOTS_BYTES, "download_fail_on_dataloss": False}
         try:
             response = await self._client.fetch(f"{origin}/robots.txt", meta)
+            is_cut = "dataloss" in response.flags and not response.body.lstrip().startswith(b"<")
+            # Some servers end every answer wrongly. A real break does not come twice at the same place.
+            is_cut = is_cut and (await self._client.fetch(f"{origin}/robots.txt", meta)).body != response.body
         except (Abandoned, Dropped):
             raise
         except (IgnoreRequest, DecompressionError):
@@ -70,9 +73,10 @@ class SiteAccessMiddleware:
         if response.status != 200:
             return None
         text = response.body[:MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace")
-        if "dataloss" in response.flags and not text.lstrip().startswith("<"):
+        if is_cut:
             raise self._give_up(origin, "closed the connection in the middle of robots.txt, which forbids crawling")
         robots = Protego.parse(text)
+        self._client.sitemaps += filter(None, (resolve(url, response.url) for url in robots.sitemaps))
         delay = robots.crawl_delay(self._agent) or 0
         if delay > MAX_CRAWL_DELAY:
             raise self._give_up(origin, f"asks in robots.txt for {delay:g} s between requests, too long for a crawl")

@@ -8,6 +8,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
+_HIDDEN = {0xDC00 + byte: 0xF700 + byte for byte in range(128, 256)}
+_SHOWN = {hidden: byte for byte, hidden in _HIDDEN.items()}
+
 
 class SiteCookiesMiddleware:
     def __init__(self, crawler: Crawler) -> None:
@@ -23,10 +26,12 @@ class SiteCookiesMiddleware:
     def process_request(self, request: Request) -> None:
         if self._has_cookies or request.cookies:
             self._stock.process_request(request)
+            request.headers.setlist(b"Cookie", list(map(_as_sent, request.headers.getlist(b"Cookie"))))
 
     def process_response(self, request: Request, response: Response) -> Response:
         if b"Set-Cookie" in response.headers:
-            self._stock.process_response(request, response)
+            cookies = list(map(_as_text, response.headers.getlist(b"Set-Cookie")))
+            self._stock.process_response(request, Response(response.url, headers={b"Set-Cookie": cookies}))
         return response
 
     @cached_property
@@ -35,3 +40,12 @@ class SiteCookiesMiddleware:
 
         self._has_cookies = True
         return CookiesMiddleware.from_crawler(self._crawler)
+
+
+def _as_text(cookie: bytes) -> bytes:
+    """Scrapy reads cookies as UTF-8. Other bytes, such as GBK, pass through it as characters for private use."""
+    return cookie.decode(errors="surrogateescape").translate(_HIDDEN).encode()
+
+
+def _as_sent(cookie: bytes) -> bytes:
+    return cookie.decode(errors="surrogateescape").translate(_SHOWN).encode(errors="surrogateescape")

@@ -78,6 +78,8 @@ class TolerantDownloadHandler(BaseDownloadHandler):
                     flags.append("dataloss")
             if (proxy := proxy_of(request)) and reception.status == 407:
                 raise ProxyFault(proxy, ProxyFault.NEEDS_LOGIN)
+            if proxy and reception.status >= 400 and (cause := reception.headers.get(b"X-Squid-Error")):
+                raise ProxyFault(proxy, f"answered {reception.status} ({cause.decode('latin-1')[:40]})")
             stop = reception.ended_by
             if stop and not isinstance(stop, StopDownload) and reception.status < 300:
                 raise stop

@@ -4,6 +4,7 @@ pycurl has no option for a head with a malformed line, or for TLS without secure
 """
 
 import asyncio
+import codecs
 import http.client
 import socket
 import ssl
@@ -113,7 +114,7 @@ def _read_head(answer: http.client.HTTPResponse) -> list[bytes]:
     head, room = b"", MAX_HEAD_BYTES
     while (line := answer.fp.readline(room)).strip() or (line and not head):
         room -= len(line)
-        head += line if head else line.lstrip()
+        head += line if head else line.removeprefix(codecs.BOM_UTF8).lstrip()
         if head and head[:5].upper() != b"HTTP/":
             raise breach_of_http("no status line")
     if not room:

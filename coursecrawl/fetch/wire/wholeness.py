@@ -7,6 +7,7 @@ that nothing is missing.
 import json
 import re
 import zlib
+from contextlib import suppress
 
 _MAX_UNPACKED = 100 * 1024 * 1024
 _ROOTS = rb"(?:html|body|rss|feed|rdf:rdf|urlset|sitemapindex)"
@@ -28,12 +29,12 @@ def is_whole(body: bytes, content_encoding: bytes, is_chunked: bool) -> bool:
 
 
 def _is_whole_stream(body: bytes) -> bool:
-    stream = zlib.decompressobj(wbits=32 + zlib.MAX_WBITS)
-    try:
-        stream.decompress(body, _MAX_UNPACKED)
-    except zlib.error:
-        return False
-    return stream.eof
+    # With a header, as gzip and deflate should have, or without.
+    for window in (32 + zlib.MAX_WBITS, -zlib.MAX_WBITS):
+        with suppress(zlib.error):
+            (stream := zlib.decompressobj(window)).decompress(body, _MAX_UNPACKED)
+            return stream.eof
+    return False
 
 
 def _is_json(body: bytes) -> bool:
