@@ -14,8 +14,9 @@ from coursecrawl.startup import start_quickly
 # name: (module, the line that --help shows). The module has a click command of that name.
 COMMANDS = {
     "demo": ("demo", "Crawl three sample sites and serve the result."),
+    "add": ("add", "Add a site by its address: draft a rule, save it and crawl."),
     "check": ("check", "Validate a rule, and show what it takes from pages."),
-    "learn": ("learn", "Draft a rule from a listing's address, or from examples."),
+    "learn": ("learn", "Draft a rule from a site's address, or from examples."),
     "schema": ("check", "Print the JSON Schema of rule files, for editors."),
     "import": ("opml", "Write a rule for each feed in an OPML file."),
     "crawl": ("crawl", "Crawl sites and regenerate their feeds."),

@@ -128,6 +128,10 @@ class Doubts:
             and sighting.shape not in norms.title_shapes,
             says_little=norms.says_little(sighting.raw),
             has_notice_for_text=sighting.has_notice_for_text,
+            has_text_of_its_own=sighting.page.backfill
+            and not (sighting.before or sighting.wording)
+            and sighting.length > 3 * SHORT_TEXT
+            and not norms.says_little(sighting.raw),
         )
 
 

@@ -14,6 +14,7 @@ from coursecrawl.extract.labels import LabelIndex
 from coursecrawl.extract.nodes import attribute_values, markup_to_text, text_of
 from coursecrawl.extract.page import HtmlPage, evaluate_xpath
 from coursecrawl.extract.xml import XmlPage
+from coursecrawl.normalize.link_kinds import is_download
 from coursecrawl.rules.fields import Finder
 from coursecrawl.text import comparable
 
@@ -21,6 +22,7 @@ Document = HtmlPage | XmlPage
 
 MAX_JSON_STARTS = 20
 LINK_ATTRIBUTES = ("href", "src", "data", "content", "url", "poster")
+_FILE_HOLDERS = "a[href], embed[src], iframe[src], object[data]"
 _JSON_START = re.compile(r"(?:^|[=(:,;])\s*(?=[\[{])")
 
 
@@ -69,10 +71,18 @@ class HtmlScope(Scope):
             found = self.node.css(finder.css)
         elif finder.xpath:
             found = self.page.xpath(finder.xpath, self.node)
+        if finder.files:
+            links = [link for node in found if not isinstance(node, str) for link in node.css(_FILE_HOLDERS)]
+            found = [link for link in links if self._leads_to_download(link)]
         if finder.link_text:
             links = [link for node in found if not isinstance(node, str) for link in node.css("a")]
             return _with_text(links, comparable(finder.link_text))
         return found
+
+    def _leads_to_download(self, link: LexborNode) -> bool:
+        href = next(filter(None, map(link.attrs.get, LINK_ATTRIBUTES)), "")
+        # Most links are to pages, and resolving them all would take long.
+        return "." in href and not href.endswith((".html", ".htm")) and is_download(self.page.absolute(href) or "")
 
     def rows(self, finder: Finder) -> list[Scope]:
         return [HtmlScope(self.page, node) for node in self.select(finder) if not isinstance(node, str)]

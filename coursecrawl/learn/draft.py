@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from coursecrawl.extract.cleaning import cleaned
@@ -40,12 +40,25 @@ _REPEATED = ("description", "keywords")
 _LINE_WIDTH = 110
 
 
+class Outlook(NamedTuple):
+    """Of the first crawl."""
+
+    resources: int
+    requests: int
+    seconds: int
+    is_lower_bound: bool = False
+    """Whether a listing does not show how many pages it has."""
+
+
 @dataclass
 class Draft:
     keys: dict[str, Any] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     """By the key that they stand above, such as links.item; "" is the top of the file."""
     notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    """What looks wrong, each in a sentence."""
+    outlook: Outlook | None = None
     listing: str | None = None
     pages: list[tuple[str, Raw]] = field(default_factory=list)
     """The pages that it was tried on, each with what it took."""

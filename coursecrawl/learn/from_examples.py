@@ -2,29 +2,26 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from coursecrawl.crawling.preview import declared_address, is_address, saved_document
 from coursecrawl.errors import UserError
 from coursecrawl.extract.page import HtmlPage
-from coursecrawl.extract.resource import ResourceExtractor
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.urls import host_of, origin_of
 from coursecrawl.fetch.errors import NotFetched
 from coursecrawl.fetch.site_urls import SiteUrls
 from coursecrawl.home import Home
+from coursecrawl.items import FACETS
+from coursecrawl.learn.corrections import FieldLearner
 from coursecrawl.learn.draft import Draft, one_or_more
-from coursecrawl.learn.examples import TypedValue, agrees, shown
-from coursecrawl.learn.fields.learning import learn_field
-from coursecrawl.learn.from_listing import SAMPLES, read_samples
-from coursecrawl.learn.guessing import guess_continuation
-from coursecrawl.learn.language import guess_language
-from coursecrawl.learn.listing import links_of
+from coursecrawl.learn.examples import agrees, shown
+from coursecrawl.learn.from_listing import DRAFTED, SHOWN, draft_site
+from coursecrawl.learn.guessing.fields import guess_continuation
+from coursecrawl.learn.guessing.language import guess_language
 from coursecrawl.learn.patterns import item_patterns, matches
-from coursecrawl.learn.reading import PageReader, ShowProgress, bare_rule, typed_url, with_reader
-from coursecrawl.learn.survey import describe_listing, survey_listing
+from coursecrawl.learn.reading import MAX_REQUESTS, PageReader, ShowProgress, bare_rule, typed_url, with_reader
+from coursecrawl.learn.survey.seen_page import SeenPage
 from coursecrawl.rules.examples import Example
-from coursecrawl.rules.fields import KNOWN_FIELDS
 from coursecrawl.rules.model import SiteRule
 
 PLACEHOLDER = "https://site.example/"
@@ -32,7 +29,12 @@ _HEADING = "Learned by `coursecrawl learn` from the examples at the end. Edit it
 
 
 def learn_from_examples(
-    home: Home, examples: Sequence[Example], listing: str | None, mirror: str | None, progress: ShowProgress
+    home: Home,
+    examples: Sequence[Example],
+    listing: str | None,
+    mirror: str | None,
+    progress: ShowProgress,
+    requests: int = MAX_REQUESTS,
 ) -> Draft:
     if listing and not all(is_address(example.page) for example in examples):
         raise UserError("With --listing, give every example as a URL: the links are learned from their addresses.")
@@ -40,10 +42,10 @@ def learn_from_examples(
     valued = [example for example in examples if example.values]
     urls = {example.page: typed_url(example.page) for example in valued if is_address(example.page)}
     starts = [*([typed_url(listing)] if listing else []), *urls.values()]
-    draft = Draft(comments={"": _HEADING})
     files = [example.page for example in examples if not is_address(example.page)]
     saved = read_saved(files, bare_rule(starts or [PLACEHOLDER], home))
     if not starts:
+        draft = Draft(comments={"": _HEADING})
         declared = [url for page in saved.values() if (url := declared_address(page))]
         _describe_addresses(draft, declared if len(set(declared)) == len(saved) else [])
         saved = read_saved(files, draft.rule(home)) if declared else saved
@@ -53,21 +55,22 @@ def learn_from_examples(
         pages = saved | {page: await reader.required(url) for page, url in urls.items()}
         addresses = [pages[page].url for page in urls]
         first = await reader.required(starts[0]) if listing else None
+        further: dict[str, Document]
         if isinstance(first, HtmlPage):
-            survey = await survey_listing(reader, first, addresses)
-            describe_listing(draft, survey, addresses)
-            survey.items = [link for link in survey.items if link.url not in addresses]
-            further: dict[str, Document] = {each.page.url: each.page for each in await read_samples(reader, survey)}
+            draft, read = await draft_site(reader, starts[0], first, home, addresses)
+            draft.comments[""] = draft.comments[""].replace(DRAFTED, _HEADING)
+            further = {page.url: page for page in read if page.url not in addresses}
         elif first:
             raise UserError(f"{listing} is not an HTML page. Give a listing that links to the examples.")
         else:
+            draft = Draft(comments={"": _HEADING})
             item = _describe_addresses(draft, addresses)
-            further = await reader.some(_linked(list(pages.values()), item, reader.addresses), SAMPLES)
+            further = await reader.some(_linked(list(pages.values()), item, reader.addresses), SHOWN)
         if hosts := sorted({host_of(url) for url in addresses if not SiteUrls(draft.rule(home)).owns(url)}):
             draft.keys["hosts"] = hosts
         return _with_fields(draft, valued, pages | further, home, first if isinstance(first, HtmlPage) else None)
 
-    return with_reader(home, bare_rule(starts, home), job, mirror, progress)
+    return with_reader(home, bare_rule(starts, home), job, mirror, progress, requests)
 
 
 def read_saved(files: Sequence[str], rule: SiteRule) -> dict[str, Document]:
@@ -82,7 +85,7 @@ def read_saved(files: Sequence[str], rule: SiteRule) -> dict[str, Document]:
 
 def _linked(pages: Sequence[Document], item: Sequence[str], addresses: SiteUrls) -> list[str]:
     own = {page.url for page in pages}
-    links = (link for page in pages if isinstance(page, HtmlPage) for link in links_of(page, addresses))
+    links = (link for page in pages if isinstance(page, HtmlPage) for link in SeenPage(page, addresses).links)
     return [link.url for link in links if link.url not in own and not link.is_file and matches(item, link.url)]
 
 
@@ -106,29 +109,18 @@ def _with_fields(
     documents = [pages[example.page] for example in examples]
     others = [page for page in pages.values() if page not in documents]
     draft.keys["language"] = guess_language(pages.values())
-    draft.keys["continues"] = guess_continuation([page for page in pages.values() if isinstance(page, HtmlPage)])
-    fields: dict[str, Any] = draft.keys.setdefault("fields", {})
-    unaided = [ResourceExtractor(draft.rule(home)).read_page(page) for page in documents]
-    nearest: dict[tuple[str, int], str] = {}
-    for name in dict.fromkeys(name for example in examples for name in example.values):
-        given = [index for index, example in enumerate(examples) if name in example.values]
-        pairs: list[tuple[Document, TypedValue]] = [(documents[index], examples[index].values[name]) for index in given]
-        is_declared = name in KNOWN_FIELDS and all(
-            agrees(name, value, unaided[index].get(name), page.url)
-            for index, (page, value) in zip(given, pairs, strict=True)
-        )
-        # The page's main text has no one selector, and is what a rule gives anyway.
-        if is_declared and name in ("description", "body"):
-            continue
-        learned = learn_field(name, pairs, others)
-        if learned.finders and not (is_declared and learned.missed):
-            fields[name] = one_or_more(learned.finders)
-        nearest |= {(name, given[index]): text for index, text in learned.missed}
+    html = [page for page in pages.values() if isinstance(page, HtmlPage)]
+    if listing is None:
+        draft.keys["continues"] = guess_continuation(html)
+    draft.keys.setdefault("fields", {})
+    learner = FieldLearner(draft, examples, documents, others, home)
+    # The title and the breadcrumb come first, since they may give the other fields.
+    for name in sorted(dict.fromkeys(name for example in examples for name in example.values), key=FACETS.__contains__):
+        learner.learn(name)
     draft.try_on([*documents, *others], home, listing)
-    draft.pages = [
-        (name, raw) for name, (_, raw) in zip(_names([*documents, *others], pages), draft.pages, strict=True)
-    ]
-    _keep_examples(draft, examples, documents, nearest)
+    tried = zip(_names([*documents, *others], pages), draft.pages, strict=True)
+    draft.pages = [(name, raw) for name, (_, raw) in tried][: len(documents) + SHOWN]
+    _keep_examples(draft, examples, documents, learner)
     return draft
 
 
@@ -138,7 +130,7 @@ def _names(documents: Sequence[Document], pages: dict[str, Document]) -> list[st
 
 
 def _keep_examples(
-    draft: Draft, examples: Sequence[Example], documents: Sequence[Document], nearest: dict[tuple[str, int], str]
+    draft: Draft, examples: Sequence[Example], documents: Sequence[Document], learner: FieldLearner
 ) -> None:
     """Only values that the rule gives stay with it, so that `check` fails when the site changes and not before."""
     kept = []
@@ -148,13 +140,15 @@ def _keep_examples(
             if agrees(name, wanted, raw.get(name), document.url):
                 values[name] = wanted
                 continue
+            if name in learner.explained:
+                continue
             outcome = "is not right on every page" if name in draft.keys["fields"] else "could not be learned"
-            text = nearest.get((name, index)) or raw.get(name)
+            text = learner.nearest.get((name, index)) or raw.get(name)
             hint = f"The nearest text is {shown(text)}." if text else "Nothing on the page is like it."
             draft.notes.append(f"{name} {outcome}: {shown(wanted)} was expected from {example.page}. {hint}")
         if values:
             kept.append({"page": example.page, "values": values})
-    if not kept:
+    if not (kept or learner.explained or draft.listing):
         raise UserError("\n".join(["No field could be learned.", *draft.notes[-10:]]))
     draft.keys["examples"] = kept
     draft.comments["examples"] = "`coursecrawl check` reads these again, and tells when the site has changed."

@@ -1,55 +1,111 @@
-"""A rule from nothing but the address of a listing or a feed."""
+"""A rule from nothing but the address of a site, a section or a feed."""
 
+from collections.abc import Sequence
+
+from coursecrawl.crawling.listings.next_link import NEXT_WORDS
 from coursecrawl.crawling.listings.rows import RowSource
 from coursecrawl.errors import UserError
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.rows import RowReader
 from coursecrawl.fetch.errors import NotFetched
 from coursecrawl.home import Home
-from coursecrawl.learn.draft import Draft, one_or_more
-from coursecrawl.learn.guessing import SampledPage, guess_continuation, guess_fields
-from coursecrawl.learn.language import guess_language, language_of
+from coursecrawl.learn.draft import Draft, Outlook, one_or_more
+from coursecrawl.learn.guessing.fields import guess_continuation, guess_fields
+from coursecrawl.learn.guessing.language import guess_language, language_of
+from coursecrawl.learn.guessing.samples import SampledPage, Samples
+from coursecrawl.learn.guessing.titles import site_name
+from coursecrawl.learn.outlook import doubts_about, estimate
 from coursecrawl.learn.presets import extend_preset
-from coursecrawl.learn.reading import PageReader, ShowProgress, as_start, bare_rule, typed_url, with_reader
-from coursecrawl.learn.survey import SiteSurvey, describe_listing, survey_listing
+from coursecrawl.learn.reading import (
+    MAX_REQUESTS,
+    PageReader,
+    ShowProgress,
+    as_start,
+    bare_rule,
+    typed_url,
+    with_reader,
+)
+from coursecrawl.learn.survey.exploring import KEPT_FOR_CHECKS, explore, read, spread
+from coursecrawl.learn.survey.judgement import Judgement
+from coursecrawl.learn.survey.link_keys import LinkKeys
+from coursecrawl.learn.survey.page_kinds import PageKind
+from coursecrawl.rules.base import as_list
 
-SAMPLES = 5
+DRAFTED = "Drafted by coursecrawl. Edit it freely."
+SHOWN = 5
+MAX_SAMPLES = 24
 
 
-def learn_from_listing(home: Home, address: str, mirror: str | None, progress: ShowProgress) -> Draft:
+def learn_from_listing(
+    home: Home, address: str, mirror: str | None, progress: ShowProgress, requests: int = MAX_REQUESTS
+) -> Draft:
     url = typed_url(address)
 
     async def job(reader: PageReader) -> Draft:
         page = await reader.required(url)
         if not isinstance(page, HtmlPage) or page.is_data:
             return await _from_feed(reader, url, home)
-        survey = await survey_listing(reader, page)
-        draft = Draft(comments={"": "Drafted by `coursecrawl learn` from the listing. Edit it freely."})
-        describe_listing(draft, survey)
-        samples = await read_samples(reader, survey)
-        pages = [sample.page for sample in samples]
-        draft.keys["language"] = guess_language([page, *pages])
-        if samples:
-            fields = guess_fields(samples, page, survey.patterns())
-            draft.keys["fields"] = {name: one_or_more(finders) for name, finders in fields.items()}
-            draft.keys["continues"] = guess_continuation(pages, survey.first.next.text if survey.first.next else "")
-            draft.comments["fields"] = "A field that is not named here comes from the page's own metadata."
-            extend_preset(draft, pages, home)
-            draft.try_on(pages, home, page)
-        elif survey.lister and survey.lister[1][0].is_file and (rows := draft.rule(home).rows):
-            shown = RowReader(rows).read(survey.lister[0].page)[:SAMPLES]
-            draft.pages = [(row.link, row.raw | {"downloads": [row.link]}) for row in shown if row.link]
-        else:
-            raise UserError(f"None of the pages that {url} lists could be read, such as {survey.items[0].url}")
+        draft, _ = await draft_site(reader, url, page, home)
         return draft
 
-    return with_reader(home, bare_rule([url], home), job, mirror, progress)
+    return with_reader(home, bare_rule([url], home), job, mirror, progress, requests)
 
 
-async def read_samples(reader: PageReader, survey: SiteSurvey) -> list[SampledPage]:
-    texts = {link.url: link.text for link in survey.spread(SAMPLES)}
-    pages = await reader.some(texts, SAMPLES)
-    return [SampledPage(page, texts[url]) for url, page in pages.items() if isinstance(page, HtmlPage)]
+async def draft_site(
+    reader: PageReader, url: str, page: HtmlPage, home: Home, examples: Sequence[str] = ()
+) -> tuple[Draft, list[HtmlPage]]:
+    """The draft, and the resources' pages that were read."""
+    judgement = await explore(reader, url, page, examples)
+    keys = LinkKeys(judgement)
+    read_ones = [each for each in keys.resources if each.seen][:MAX_SAMPLES]
+    if not read_ones and not judgement.tables_of_files:
+        if keys.resources or any(each.is_tried and not each.seen for each in judgement.of_kind(PageKind.UNKNOWN)):
+            raise UserError(f"None of the pages that {url} lists could be read.")
+        raise UserError(
+            f"{url} shows no list of links to resources, and leads to none. Give the address of a page that lists them. "
+            "If scripts build the list, write the rule by hand: see docs/recipes.md."
+        )
+    samples = Samples([SampledPage(each.seen.page, each.texts) for each in read_ones if each.seen], page)
+    draft = Draft(comments={"": DRAFTED}, listing=page.url)
+    draft.keys |= {"name": site_name(page, samples.pages), "language": guess_language([page, *samples.pages])}
+    keys.write(draft)
+    if samples:
+        _write_fields(draft, judgement, samples, home)
+    for feed in judgement.site.feeds[:1]:
+        draft.comments["start_urls"] = f"The site also has a feed, which usually has only the newest resources: {feed}"
+    return draft, await _check(reader, draft, judgement, keys, home)
+
+
+def _write_fields(draft: Draft, judgement: Judgement, samples: Samples, home: Home) -> None:
+    fields = guess_fields(samples, as_list(draft.keys["links"].get("item", [])))
+    draft.keys["fields"] = {name: one_or_more(finders) for name, finders in fields.items()}
+    turning = (link.text for each in judgement.findings.values() if each.pager for link in each.seen.links)
+    draft.keys["continues"] = guess_continuation(samples.pages, next(filter(NEXT_WORDS.fullmatch, turning), ""))
+    draft.comments["fields"] = "A field that is not named here comes from the page's own metadata."
+    extend_preset(draft, samples.pages, home)
+
+
+async def _check(reader: PageReader, draft: Draft, judgement: Judgement, keys: LinkKeys, home: Home) -> list[HtmlPage]:
+    """Try the draft on pages that it was not learned from."""
+    site, rule = judgement.site, draft.rule(home)
+    checked = spread(keys.resources, min(KEPT_FOR_CHECKS, reader.requests_left))
+    await read(reader, site, checked)
+    judgement.take_in(known.seen for known in checked if known.seen)
+    known = sorted((each for each in keys.resources if each.seen), key=lambda each: each not in checked)
+    pages = [each.seen.page for each in known if each.seen]
+    draft.try_on(pages, home, site.start.page)
+    draft.doubts = list(
+        doubts_about(judgement, rule, checked, [*zip(known, (raw for _, raw in draft.pages), strict=True)])
+    )
+    draft.outlook = estimate(judgement, keys, rule, reader.delay)
+    files = [
+        row for each in judgement.tables_of_files if rule.rows for row in RowReader(rule.rows).read(each.seen.page)
+    ]
+    shown = [(row.link, row.raw | {"downloads": [row.link]}) for row in files if row.link and not keys.needs_rows]
+    draft.pages = (draft.pages[: SHOWN - min(len(shown), 2)] + shown)[:SHOWN]
+    if draft.doubts:
+        draft.comments[""] += "".join(f"\nUnsure: {doubt}" for doubt in draft.doubts)
+    return pages
 
 
 async def _from_feed(reader: PageReader, url: str, home: Home) -> Draft:
@@ -61,6 +117,7 @@ async def _from_feed(reader: PageReader, url: str, home: Home) -> Draft:
     draft.keys["language"] = language_of(
         " ".join(f"{row.raw.get('title')} {row.raw.get('description', '')}" for row in rows)
     )
-    draft.pages = [(row.link or url, row.raw) for row in rows[:SAMPLES]]
+    draft.pages = [(row.link or url, row.raw) for row in rows[:SHOWN]]
     draft.notes.append("This address is a feed, so the rule needs no selectors.")
+    draft.outlook = Outlook(len(rows), 1, 1)
     return draft

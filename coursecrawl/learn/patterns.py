@@ -1,66 +1,21 @@
-"""From sample addresses to the regexes under `links`."""
+"""From sample addresses to the regexes under `links`: as wide as the addresses that must not match allow."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import takewhile
-from typing import NamedTuple, TypeVar
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+
+import regex
 
 from coursecrawl.extract.urls import as_shown
+from coursecrawl.learn.addresses import FOLDER, NUMBER, WORD, address_of, form_of, grouped, path_of, tail_of
 
-T = TypeVar("T")
-K = TypeVar("K", bound=Hashable)
+HOST = "^https?://[^/]+"
+MAX_NAMED = 6
+"""Of folders that a pattern lists, before it takes any."""
+MAX_EXCEPTIONS = 25
 
-_HOST = "^https?://[^/]+"
-_WORD = "[^/?]+"
-_ID = r"(?P<id>\d+)"
-_NUMBER = re.compile(r"(\d+)")
-_EXTENSION = re.compile(r"(?i)(?:\.[a-z]{2,5})?$")
-_NUMBERED_NAME = re.compile(r"(?i)[a-z]*(?:[-_]?\d+)+")
-# Four digits may be a year, which identifies nothing.
-_WORDS_AND_ID = (r"[^/?]*[-_.](?P<id>\d{5,})", r"(?P<id>\d{5,})-[^/?]*")
+_STEP = "[^/?]+"
 
-
-class Address(NamedTuple):
-    steps: tuple[str, ...]
-    """Of the path, the last without its ending."""
-    ending: str
-    """A slash, an extension or nothing."""
-    query: tuple[tuple[str, str], ...]
-    """Each name with its equals sign, or nothing as in show.asp?12, and its value."""
-
-    @classmethod
-    def of(cls, url: str) -> "Address":
-        path, _, query = path_of(url).partition("?")
-        extension = _EXTENSION.search(path)
-        ending = "/" if path.endswith("/") else extension[0] if extension else ""
-        pairs = (re.findall("(?s)([^=]*=|)(.*)", pair)[0] for pair in query.split("&") if query)
-        return cls(tuple(path.removesuffix(ending).split("/")[1:]), ending, tuple(pairs))
-
-    @property
-    def shape(self) -> Hashable:
-        return len(self.steps), self.ending, tuple(name for name, _ in self.query)
-
-
-def path_of(url: str) -> str:
-    return "/" + as_shown(url).split("/", 3)[3]
-
-
-def folder_of(url: str) -> str:
-    """The path that a listing's own pages lie under."""
-    address = Address.of(url)
-    steps = address.steps[:-1] if address.ending.startswith(".") else address.steps
-    return "".join(f"/{step}" for step in steps if step) + "/"
-
-
-def without_numbers(url: str) -> str:
-    return _NUMBER.sub("0", path_of(url))
-
-
-def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups: dict[K, list[T]] = {}
-    for thing in things:
-        groups.setdefault(key(thing), []).append(thing)
-    return groups
+Steps = tuple[str, ...]
 
 
 def escape(text: str) -> str:
@@ -69,106 +24,232 @@ def escape(text: str) -> str:
 
 
 def matches(patterns: Iterable[str], url: str) -> bool:
-    return any(re.search(pattern, as_shown(url)) for pattern in patterns)
+    shown = as_shown(url)
+    return any(regex.search(pattern, shown) for pattern in patterns)
 
 
-def item_patterns(urls: Iterable[str], folder: str = "/") -> list[str]:
-    """One pattern for each shape of address, with an id group. `folder` is that of the listing."""
-    shapes = grouped(dict.fromkeys(map(Address.of, urls)), lambda address: address.shape)
-    patterns = list(dict.fromkeys(_item_pattern(addresses, folder) for addresses in shapes.values()))
-    endings = {pattern.rpartition(_ID)[2] for pattern in patterns}
-    if len(patterns) > 1 and len(endings) == 1 and (ending := endings.pop()).startswith(r"\."):
-        # Numbered pages at several depths: the folders are only categories.
-        columns = zip(*(address.steps[:-1] for addresses in shapes.values() for address in addresses), strict=False)
-        common = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
-        return [_joined([*map(escape, common), f"(?:[^/]+/)*{_ID}"]) + ending]
+def matching(patterns: Sequence[str], urls: Iterable[str]) -> list[str]:
+    return [url for url in urls if matches(patterns, url)]
+
+
+def one_of(texts: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(texts))
+    return distinct[0] if len(distinct) == 1 else f"(?:{'|'.join(distinct)})"
+
+
+def root_of(steps: Steps) -> str:
+    return HOST + "".join(f"/{escape(step)}" for step in steps)
+
+
+def with_any_numbers(text: str) -> str:
+    return NUMBER.sub(r"\\d+", escape(text))
+
+
+def item_patterns(urls: Iterable[str], others: Collection[str] = (), root: Steps = ()) -> list[str]:
+    """One pattern for each form of address, with an id group. Where it can, it matches none of `others`."""
+    patterns: list[str] = []
+    for alike in sorted(_alike(list(dict.fromkeys(urls)), root), key=len, reverse=True):
+        if len(matching(patterns, alike)) < len(alike):
+            candidates = list(_by_query(alike, root) if address_of(alike[0]).query else _by_path(alike, root))
+            patterns += min(candidates, key=lambda candidate: len(matching(candidate, others)))
     return patterns
 
 
-def _item_pattern(addresses: Sequence[Address], folder: str) -> str:
-    first, fixed = addresses[0], folder.split("/")[1:-1]
-    columns = list(zip(*(address.steps for address in addresses), strict=True))
-    shared = next((n for n, column in enumerate(columns) if n >= len(fixed) or {*column} != {fixed[n]}), len(columns))
-    steps = [escape(column[0]) if n < shared else _step(column) for n, column in enumerate(columns)]
-    ending = escape(first.ending) if first.ending.startswith(".") else "/?"
-    parameters = {name: [address.query[n][1] for address in addresses] for n, (name, _) in enumerate(first.query)}
-    telling = [name for name, values in parameters.items() if _tell_apart(values) and all(values)]
-    is_path_telling = len(addresses) > 1 and _tell_apart([address.steps for address in addresses])
-    if telling and not is_path_telling:
-        name = max(telling, key=lambda name: (name.lower().endswith("id="), parameters[name][0].isdecimal()))
-        value = r"\d+" if all(map(str.isdecimal, parameters[name])) else "[^&]+"
-        # Such as mod=view, which tells a resource's page from the other pages of the same script.
-        kinds = [key + v[0] for key, v in parameters.items() if len({*v}) == 1 and v[0].isalpha() and key != name]
-        required = "".join(rf"(?=.*\b{escape(kind)}\b)" for kind in kinds)
-        return rf"{_joined(steps)}{ending}\?{required}(?:.*&)?{escape(name)}(?P<id>{value})"
-    varying = [n for n, column in enumerate(columns) if steps[n] != escape(column[0])]
-    if not varying and columns:
-        varying, steps[-1] = [len(steps) - 1], _WORD
-    if varying:
-        last = varying[-1]
-        if _tell_apart(columns[last]) and (steps[last] != _WORD or len(varying) == 1):
-            steps[last] = _with_id(steps[last], columns[last])
-        elif _tell_apart([address.steps for address in addresses]):
-            steps[varying[0]] = f"(?P<id>{steps[varying[0]]}"
-            steps[last] += ")"
-        if fixed and shared == len(fixed) and steps[-1] == _ID and first.ending.startswith("."):
-            # A section files its numbered pages in subfolders, of which one listing page shows only some.
-            steps[shared:] = [f"(?:[^/]+/)*{steps[-1]}"]
-    return _joined(steps) + ending + (r"(?:\?|$)" if first.query else "$")
+def _alike(urls: list[str], root: Steps) -> Iterable[list[str]]:
+    """A numbered name among names of words, as chapter2 beside preface, is just another name."""
+    worded = {(each.steps[:-1], each.ending) for each in map(address_of, urls) if each.leaf_form == WORD}
+    forms = grouped(urls, lambda url: address_of(url).leaf_form)
+    lettered = sum(form[:1].isalpha() for form in forms)
+
+    def kind(url: str) -> Hashable:
+        address = address_of(url)
+        if address.query:
+            return address.query_form, len(address.steps), address.steps[-1:] if address.ending != FOLDER else ()
+        is_word = (address.steps[:-1], address.ending) in worded or (worded and len(forms[address.leaf_form]) < 5)
+        is_word = is_word or (lettered > 2 and address.leaf_form[:1].isalpha())
+        is_dated = any(step.isdecimal() for step in address.steps[len(root) : -1][:1])
+        return WORD if is_word else address.leaf_form, address.ending, len(address.steps) == len(root) + 1, is_dated
+
+    return grouped(urls, kind).values()
 
 
-def _tell_apart(values: Sequence[Hashable]) -> bool:
-    return len(set(values)) == len(values)
+def _by_path(urls: list[str], root: Steps) -> Iterator[list[str]]:
+    """Ways to describe the addresses, the widest first."""
+    addresses = list(map(address_of, urls))
+    base = root if all(each.lies_under(root) and each.steps != root for each in addresses) else ()
+    paths = [each.steps[len(base) :] for each in addresses if each.steps]
+    if not paths:
+        yield [f"{HOST}{_ending(urls)}$"]
+        return
+    forms = {form_of(path[-1]) for path in paths}
+    is_numbered = len(forms) == 1 and WORD not in forms
+    leaf = with_any_numbers(paths[0][-1]) if is_numbered else _name(urls)
+    has_own_id = is_numbered and len({path[-1] for path in paths}) == len(set(paths))
+
+    def pattern(folders: str, leaf: str = leaf) -> str:
+        body = f"{folders}(?P<id>{leaf})" if has_own_id else f"(?P<id>{folders}{leaf})"
+        return f"{root_of(base)}/{body}{_ending(urls)}" + (r"(?:\?|$)" if any("?" in url for url in urls) else "$")
+
+    depths = sorted({len(path) - 1 for path in paths})
+    if depths == [0]:
+        yield [pattern("")]
+    else:
+        named, columns = _first_step(paths), list(zip(*(path[:-1] for path in paths), strict=False))
+        is_dated = all(step.isdecimal() for step in columns[0])
+        for first in dict.fromkeys([_STEP if len(set(columns[0])) > 2 and not is_dated else named, named]):
+            if not is_dated and (len(depths) > 1 or addresses[0].ending != FOLDER):
+                yield [pattern(f"{first}/{_folders(depths[0] - 1, None)}")]
+            if not is_dated:
+                yield [pattern(f"{first}/{_folders(depths[0] - 1, depths[-1] - 1)}")]
+        if not is_dated:
+            alike = grouped(paths, len).values()
+            yield [pattern(f"{_first_step(same)}/{_folders(len(same[0]) - 2, len(same[0]) - 2)}") for same in alike]
+        by_depth = grouped(paths, len).values()
+        yield [
+            pattern("".join(f"{_column(each)}/" for each in list(zip(*same, strict=True))[:-1])) for same in by_depth
+        ]
+    if leaf == r"\d+" and (digits := sorted(len(path[-1]) for path in paths)[len(paths) // 20]) > 1:
+        # Some systems call a listing's later pages 2.html, 3.html and so on.
+        yield [pattern(_folders(depths[0], None if depths[-1] else 0), rf"\d{{{min(digits, 4)},}}")]
 
 
-def _step(texts: Sequence[str]) -> str:
-    forms = {_NUMBER.sub("0", text) for text in texts}
-    if len(forms) == 1 and _NUMBERED_NAME.fullmatch(texts[0]):
-        return _NUMBER.sub(r"\\d+", texts[0])
-    return escape(texts[0]) if len(set(texts)) == 1 else _WORD
+def _first_step(paths: Sequence[Steps]) -> str:
+    firsts = {with_any_numbers(path[0]) if form_of(path[0]) != WORD else escape(path[0]) for path in paths}
+    return one_of(sorted(firsts)) if len(firsts) <= MAX_NAMED else _STEP
 
 
-def _with_id(step: str, texts: Sequence[str]) -> str:
-    for pattern in _WORDS_AND_ID if step == _WORD else ():
-        ids = [match["id"] for text in texts if (match := re.fullmatch(pattern, text))]
-        if len(set(ids)) == len(texts):
-            return pattern.replace("{5,}", "+")
-    return f"(?P<id>{step})"
+def _folders(least: int, most: int | None) -> str:
+    if least == most and least < 3:
+        return f"{_STEP}/" * least
+    count = (
+        {0: "*", 1: "+"}.get(least, f"{{{least},}}")
+        if most is None
+        else f"{{{least},{most}}}".replace(f"{least},{least}}}", f"{least}}}")
+    )
+    return f"(?:{_STEP}/){count}"
 
 
-def _joined(steps: Sequence[str]) -> str:
-    path = "".join(f"/{step}" for step in steps)
-    return path if re.match(r"/[\w-]+(?:/|$)", path) else _HOST + path
+def _column(steps: Sequence[str]) -> str:
+    forms = set(map(form_of, steps))
+    if len(forms) == 1 and WORD not in forms:
+        return with_any_numbers(steps[0])
+    return escape(steps[0]) if len(set(steps)) == 1 else _STEP
 
 
-def section_pattern(urls: Sequence[str]) -> str:
-    """For listings whose addresses have one shape."""
-    addresses = [Address.of(url) for url in urls]
-    steps = [_one_of(column) for column in zip(*(address.steps for address in addresses), strict=True)]
+def _name(urls: Sequence[str]) -> str:
+    """Without a slash behind it, a name must not take in the files beside it."""
+    if all(map(tail_of, urls)):
+        return _STEP
+    has_dots = any("." in step for url in urls for step in address_of(url).steps[-1:])
+    return rf"{_STEP}(?<!\.[a-z]{{2,5}}\d?)" if has_dots else "[^/?.]+"
+
+
+def _ending(urls: Iterable[str]) -> str:
+    tails = {re.sub("/+", "/", tail_of(url)) for url in urls}
+    indexes = one_of(sorted(escape(tail[1:]) for tail in tails if tail[1:] and tail[0] == "/") or [""])
+    if not indexes:
+        return "/?" if "" in tails else one_of(sorted(map(escape, tails)))
+    return f"(?:/(?:{indexes})?)?" if "" in tails else f"/(?:{indexes})?"
+
+
+def _by_query(urls: list[str], root: Steps) -> Iterator[list[str]]:
+    addresses = list(dict.fromkeys(map(address_of, urls)))
+    values = {name: [each.query[n][1] for each in addresses] for n, (name, _) in enumerate(addresses[0].query)}
+    routes = {name: value for name, value in addresses[0].query_form if value}
+
+    def how_telling(name: str) -> tuple[int, bool, bool]:
+        return len(set(values[name])), name.lower() == "id=", name.lower().endswith("id=")
+
+    name = max([each for each in values if each not in routes] or list(values), key=how_telling)
+    if len({each.steps for each in addresses}) > len(set(values[name])):
+        for candidate in _by_path([url.partition("?")[0] for url in urls], root):
+            yield [pattern.removesuffix("$") + r"(?:\?|$)" for pattern in candidate]
+        return
+    value = r"\d+" if all(map(str.isdecimal, values[name])) else "[^&]+"
+    path = HOST + "".join(f"/{_column(each)}" for each in zip(*(each.steps for each in addresses), strict=True))
+    # Such as mod=view, which tells a resource's page from the other pages of the same script.
+    required = "".join(rf"(?=.*\b{escape(key + route)}\b)" for key, route in routes.items())
+    yield [rf"{path}{_ending(urls)}\?{required}(?:.*&)?{escape(name)}(?P<id>{value})"]
+    exact = (
+        escape(key) + (f"(?P<id>{value})" if key == name else escape(routes.get(key, "")) or "[^&]*") for key in values
+    )
+    yield [rf"{path}{_ending(urls)}\?{'&'.join(exact)}$"]
+
+
+def listing_patterns(urls: Iterable[str], root: Steps, is_exact: bool = False) -> list[str]:
+    """For these listings and their like. `is_exact` keeps out the listings of other sections."""
+
+    def kind(url: str) -> Hashable:
+        address = address_of(url)
+        is_below = address.lies_under(root) and address.steps != root and not is_exact
+        is_tree = is_below and address.ending == FOLDER and not address.query
+        return "tree" if is_tree else (is_below, len(address.steps), address.ending, address.query_form)
+
+    return [
+        _tree_pattern(alike, root) if key == "tree" else _flat_pattern(alike, is_exact)
+        for key, alike in grouped(dict.fromkeys(urls), kind).items()
+    ]
+
+
+def _tree_pattern(urls: Sequence[str], root: Steps) -> str:
+    paths = [address_of(url).steps[len(root) :] for url in urls]
+    name = _name(urls)
+    first = name if (first := _first_step(paths)) == _STEP else first
+    deeper = max(map(len, paths)) - 1
+    below = "" if not deeper else f"(?:/{name})" + ("?" if deeper == 1 else f"{{0,{deeper}}}")
+    return f"{root_of(root)}/{first}{below}{_ending(urls)}$"
+
+
+def _flat_pattern(urls: Sequence[str], is_exact: bool) -> str:
+    def describe(texts: Sequence[str], is_step: bool = True) -> str:
+        distinct = sorted(set(texts))
+        is_numbered = len(set(map(form_of, distinct))) == 1 and form_of(distinct[0]) != WORD and len(distinct) > 1
+        if is_exact or (len(distinct) <= 2 * MAX_NAMED and not is_numbered):
+            return one_of(map(escape, distinct))
+        return _column(distinct) if is_step or is_numbered else "[^&]+"
+
+    addresses = list(map(address_of, urls))
+    path = "".join(f"/{describe(each)}" for each in zip(*(address.steps for address in addresses), strict=True))
     pairs = zip(*(address.query for address in addresses), strict=True)
-    query = "&".join("".join(map(_one_of, zip(*pair, strict=True))) for pair in pairs)
-    return _joined(steps) + escape(addresses[0].ending) + (rf"\?{query}$" if query else "$")
+    query = "&".join(escape(same[0][0]) + describe([value for _, value in same], False) for same in pairs)
+    return HOST + path + _ending(urls) + (rf"\?{query}$" if query else "$")
 
 
-def _one_of(texts: Sequence[str]) -> str:
-    distinct = list(dict.fromkeys(texts))
-    if len(distinct) == 1:
-        return escape(distinct[0])
-    return _step(distinct) if len(distinct) > 8 else f"(?:{'|'.join(map(escape, distinct))})"
+def exceptions(unwanted: Sequence[str], wanted: Collection[str], root: Steps) -> list[str]:
+    """Regexes for what follows the root, which take in the unwanted addresses and none of the wanted."""
+    paths = {address_of(url).steps[len(root) :] for url in wanted}
+    needed = {path[:depth] for path in paths for depth in range(len(path) + 1)}
+    names, repeated = set(map(_last_name, wanted)), grouped(unwanted, _last_name)
+    by_name, folders, pages = [], [], []
+    for url in unwanted:
+        address, name = address_of(url), _last_name(url)
+        steps = address.steps[len(root) :]
+        free = next((steps[:depth] for depth in range(len(steps) + 1) if steps[:depth] not in needed), None)
+        if name not in names and (len(repeated[name]) > 1 or name.startswith("index.")) and free in (None, steps):
+            by_name.append(escape(name))
+        elif free and not address.query:
+            folders.append("/".join(map(escape, free)))
+        else:
+            pages.append(escape(path_of(url).removeprefix("".join(f"/{step}" for step in root)).lstrip("/")))
+    forms = ((by_name, "(?:.*/)?{}/?$"), (folders, "{}(?![^/.?])"), (pages, "{}$"))
+    return [form.format(_any_path(list(dict.fromkeys(texts))[:MAX_EXCEPTIONS])) for texts, form in forms if texts]
 
 
-def later_page_pattern(urls: Sequence[str], listing: str, sections: Sequence[str] = ()) -> str:
-    """For a listing's later pages, which differ only in numbers; with `sections`, for those of its like too."""
-    pieces = [_NUMBER.split(path_of(url)) for url in urls]
-    own = _NUMBER.split(path_of(listing))
-    naming = {(own[n - 1][-3:], own[n]) for n in range(1, len(own), 2)}
-    folder, pattern = folder_of(listing), ""
-    for n, column in enumerate(zip(*pieces, strict=True)):
-        # A number that the listing's own address has too names the section. Any other may change.
-        is_fixed = n % 2 == 0 or (len(set(column)) == 1 and (pieces[0][n - 1][-3:], column[0]) in naming)
-        pattern += escape(column[0]) if is_fixed and not (n % 2 and sections) else r"\d+"
-    folders = [folder_of(url).split("/")[1:-1] for url in sections]
-    if sections and folder != "/" and path_of(urls[0]).startswith(folder):
-        rest = pattern.split("/")[folder.count("/") :]
-        return _joined([*map(_one_of, zip(*folders, strict=True)), *rest]) + "$"
-    return _joined(pattern.split("/")[1:]) + "$"
+def _any_path(paths: list[str]) -> str:
+    """Each folder is written once."""
+    folders = grouped(sorted(paths), lambda path: path[: path.rstrip("/").rfind("/") + 1])
+    return one_of(folder + one_of(path.removeprefix(folder) for path in same) for folder, same in folders.items())
+
+
+def _last_name(url: str) -> str:
+    return path_of(url).rstrip("/").rpartition("/")[2]
+
+
+def unless(pattern: str, exceptions: Sequence[str], root: Steps) -> str:
+    """The pattern, without what the exceptions match behind the root."""
+    if not exceptions:
+        return pattern
+    start, lookahead = f"{root_of(root)}/", f"(?!{'|'.join(exceptions)})"
+    if pattern.startswith(start) and not pattern.startswith(f"{start}?"):
+        return start + lookahead + pattern.removeprefix(start)
+    return f"^(?!{start[1:]}{one_of(exceptions)}){pattern.removeprefix('^')}"

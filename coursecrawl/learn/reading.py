@@ -3,32 +3,55 @@
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
+from scrapy import Request
 from scrapy.http import Response
 
 from coursecrawl.errors import UserError
 from coursecrawl.extract.scopes import Document
-from coursecrawl.extract.urls import as_shown, resolve
+from coursecrawl.extract.urls import as_shown, origin_of, resolve
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.documents import document_of
-from coursecrawl.fetch.errors import NotFetched
+from coursecrawl.fetch.errors import Dropped, NotFetched
 from coursecrawl.fetch.one_off import fetch_page, run_one_off
 from coursecrawl.fetch.site_urls import without_fragment
 from coursecrawl.home import Home
 from coursecrawl.learn.draft import Draft
 from coursecrawl.rules.model import SiteRule
 from coursecrawl.rules.sources import web_address
+from coursecrawl.settings import DOWNLOAD_DELAY
 
 T = TypeVar("T")
 ShowProgress = Callable[[str], None]
+MAX_REQUESTS = 60
 
 
 class PageReader:
-    def __init__(self, client: SiteClient, progress: ShowProgress) -> None:
+    def __init__(self, client: SiteClient, progress: ShowProgress, requests: int) -> None:
         self.client = client
+        client.before_request = self._count
+        self._most = requests
+        self._made = 0
+        self._origins: set[str] = set()
         self.addresses = client.addresses
         self.responses: dict[str, Response] = {}
         self._progress = progress
         self._known: dict[str, Document | str] = {}
+
+    @property
+    def requests_left(self) -> int:
+        """Each host's robots.txt counts too."""
+        return max(self._most - self._made - len(self._origins), 0)
+
+    @property
+    def delay(self) -> float:
+        """In a crawl of the site itself."""
+        return max(self.client.pace.interval, DOWNLOAD_DELAY if self.client.mirror else 0)
+
+    def _count(self, request: Request) -> None:
+        self._origins.add(origin_of(request.url))
+        if not self.requests_left:
+            raise Dropped("was not read: the requests are used up")
+        self._made += 1
 
     async def required(self, url: str) -> Document:
         found = await self._outcome(url)
@@ -36,8 +59,9 @@ class PageReader:
             raise UserError(f"{as_shown(url)} {found}.")
         return found
 
-    async def optional(self, url: str) -> Document | None:
-        found = await self._outcome(url)
+    async def optional(self, url: str, is_guess: bool = False) -> Document | None:
+        """`is_guess` says that the page may well not exist."""
+        found = await self._outcome(url, is_guess)
         return None if isinstance(found, str) else found
 
     async def some(self, urls: Iterable[str], count: int) -> dict[str, Document]:
@@ -48,22 +72,27 @@ class PageReader:
                 found[url] = document
         return found
 
-    async def _outcome(self, url: str) -> Document | str:
+    async def _outcome(self, url: str, is_guess: bool = False) -> Document | str:
         if url not in self._known:
-            self._progress(f"Reading {as_shown(url)}")
+            self._progress(f"Reading {as_shown(url)} (request {self._made + 1} of at most {self._most})")
             try:
                 response = self.responses[url] = await fetch_page(self.client, url)
                 self._known[url] = document_of(response, self.client.rule) or "is a file, not a page"
             except NotFetched as error:
                 self._known[url] = str(error)
-                self._progress(f"  It {error}.")
+                self._progress("  There is none." if is_guess else f"  It {error}.")
         return self._known[url]
 
 
 def with_reader(
-    home: Home, rule: SiteRule, job: Callable[[PageReader], Awaitable[T]], mirror: str | None, progress: ShowProgress
+    home: Home,
+    rule: SiteRule,
+    job: Callable[[PageReader], Awaitable[T]],
+    mirror: str | None,
+    progress: ShowProgress,
+    requests: int = MAX_REQUESTS,
 ) -> T:
-    return run_one_off(home, rule, lambda client: job(PageReader(client, progress)), mirror)
+    return run_one_off(home, rule, lambda client: job(PageReader(client, progress, requests)), mirror)
 
 
 def bare_rule(urls: Iterable[str], home: Home) -> SiteRule:

@@ -29,3 +29,4 @@ fields:
     # Some sites put a page of mirrors between the resource and its file.
     - {via: {css: 'ul.downurllist a[href*="open=0"]'}, css: 'a[href*="open=1"], a[href*="open=2"], ul.downloadlist a, li.c1 a'}
     - ul.downurllist a
+    - {css: .viewbox .content, files: true}

@@ -93,6 +93,7 @@ class Finder(RulePart):
         None, description="The text beside the value, such as 适用年级."
     )
     link_text: Text | None = Field(None, description="The links that say this, such as 下一页.")
+    files: bool = Field(False, description="The links that lead to a file or a cloud drive, but not to a picture.")
     attr: str | None = Field(None, description="Take this attribute instead of the text.")
     between: Annotated[tuple[Text, Text], BeforeValidator(plainly_separated)] | None = Field(
         None, description="Take the text between these two texts."
@@ -122,7 +123,7 @@ class Finder(RulePart):
 
     @property
     def names_a_place(self) -> bool:
-        return bool(self.css or self.xpath or self.label or self.link_text)
+        return bool(self.css or self.xpath or self.label or self.link_text or self.files)
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -130,7 +131,9 @@ class Finder(RulePart):
         if len(places) > 1:
             raise Mistake(places[1], f"it cannot be used with {places[0]}. List the two as alternatives: [A, B].")
         if not (self.names_a_place or self.url or self.between or self.json_path or self.regex):
-            raise ValueError("say where the value is, with css, xpath, label, link_text, between, json, regex or url.")
+            raise ValueError(
+                "say where the value is, with css, xpath, label, link_text, files, between, json, regex or url."
+            )
         if self.template is not None and "{}" not in self.template:
             if "｛" in self.template:
                 raise Mistake("template", remedy_for("｛"))

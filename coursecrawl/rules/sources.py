@@ -163,8 +163,8 @@ class Rows(RulePart):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        if not (self.each.css or self.each.xpath or self.each.json_path):
-            raise Mistake("each", "name the rows with css, xpath or json.")
+        if not (self.each.css or self.each.xpath or self.each.json_path or self.each.files):
+            raise Mistake("each", "name the rows with css, xpath, files or json.")
         named = {"link": self.link, "id": self.id} | {f"fields.{name}": found for name, found in self.fields.items()}
         for name, finders in named.items():
             key = name.partition(".")[0]

@@ -21,3 +21,9 @@ names:
   jpg: jpeg
   gsp: 几何画板
   enbx: 希沃白板
+
+# The hosts of cloud drives, or the start of their names.
+drives: pan.baidu.com, yun.baidu.com, eyun.baidu.com, pan.quark.cn, aliyundrive.com, alipan.com, lanzou, lanzn.com, ctfile.com,
+  123pan, share.weiyun.com, cloud.189.cn, caiyun.139.com, pan.xunlei.com, drive.uc.cn, 115.com, jianguoyun.com, kdocs.cn,
+  docs.qq.com, drive.google.com, docs.google.com, dropbox.com, 1drv.ms, onedrive.live.com, sharepoint.com, app.box.com, mega.nz,
+  mediafire.com, fshare.vn, terabox.com

@@ -1,0 +1,106 @@
+"""Learning typed values into a draft, so that a correction never makes it worse."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from coursecrawl.extract.resource import ResourceExtractor
+from coursecrawl.extract.scopes import Document
+from coursecrawl.home import Home
+from coursecrawl.items import FACETS, Raw
+from coursecrawl.learn.draft import Draft, one_or_more
+from coursecrawl.learn.examples import agrees, shown
+from coursecrawl.learn.fields.learning import learn_field
+from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
+from coursecrawl.rules.base import as_list
+from coursecrawl.rules.examples import Example
+from coursecrawl.rules.model import SiteRule
+
+_COLUMNS = {"grade": "grades", "subject": "subjects"}
+_OTHER_EVIDENCE = ("title", "breadcrumb", "keywords")
+TOLERATED = 0.2
+"""The share of pages on which a field may contradict them. A title can mislead too."""
+
+
+class OtherEvidence:
+    """What titles, breadcrumbs and keywords say of a grade, a subject and the like."""
+
+    def __init__(self, rule: SiteRule, home: Home) -> None:
+        self._normalizer = Normalizer(
+            rule.language, rule.school_system, rule.timezone, user_dictionaries(home.dictionaries)
+        )
+
+    def gives(self, name: str, typed: Any, raw: Raw) -> bool:
+        wanted = self._reading(name, {name: typed if isinstance(typed, str) else ", ".join(typed)})
+        return bool(wanted) and wanted == self._of_others(name, raw)
+
+    def contradiction(self, name: str, raws: Sequence[Raw]) -> Raw | None:
+        """One of the pages on which the field says something else, if that is so on too many."""
+        pairs = [(raw, self._reading(name, {name: raw.get(name)}), self._of_others(name, raw)) for raw in raws]
+        compared = [(raw, own.isdisjoint(others)) for raw, own, others in pairs if own and others]
+        wrong = [raw for raw, differs in compared if differs]
+        # One value on every page, against even one title, is a word of the site's menu.
+        is_constant = len({raw.get(name) for raw in raws}) == 1
+        return wrong[0] if len(wrong) > (0 if is_constant else max(1, TOLERATED * len(compared))) else None
+
+    def _of_others(self, name: str, raw: Raw) -> set[Any]:
+        return self._reading(name, {key: raw[key] for key in _OTHER_EVIDENCE if key in raw})
+
+    def _reading(self, name: str, raw: Raw) -> set[Any]:
+        value = getattr(self._normalizer.explain(raw, {})[0], _COLUMNS.get(name, name)) if name in FACETS else None
+        return set(value) if isinstance(value, tuple) else {value} - {None}
+
+
+class FieldLearner:
+    """Changes a draft only where that makes it better."""
+
+    def __init__(
+        self, draft: Draft, examples: Sequence[Example], documents: list[Document], others: list[Document], home: Home
+    ) -> None:
+        self._draft, self._examples, self._documents, self._others, self._home = (
+            draft,
+            examples,
+            documents,
+            others,
+            home,
+        )
+        self._evidence = OtherEvidence(draft.rule(home), home)
+        self.nearest: dict[tuple[str, int], str] = {}
+        """For a field that an example's page does not give, the text that is most like its value."""
+        self.explained: set[str] = set()
+        """The fields that were left alone, with a note that says why."""
+
+    def learn(self, name: str) -> None:
+        fields, before = self._draft.keys["fields"], self._read()
+        typed = {index: example.values[name] for index, example in enumerate(self._examples) if name in example.values}
+        is_given = all(agrees(name, value, before[n].get(name), self._documents[n].url) for n, value in typed.items())
+        # The page's main text has no one selector, and is what a rule gives anyway.
+        if is_given and (self._draft.listing or name in ("description", "body")):
+            return None
+        learned = learn_field(name, [(self._documents[n], value) for n, value in typed.items()], self._others)
+        is_labelled = any(isinstance(each, dict) and "label" in each for each in learned.finders) and not learned.missed
+        if (
+            not is_labelled
+            and name not in fields
+            and all(self._evidence.gives(name, value, before[n]) for n, value in typed.items())
+        ):
+            return self._explain(name, "the title or the breadcrumb already gives it")
+        self.nearest |= {(name, list(typed)[n]): text for n, text in learned.missed}
+        if not learned.finders or (learned.missed and (is_given or name in fields)):
+            return None
+        old = dict(fields)
+        fields[name] = one_or_more(learned.finders)
+        after = self._read()
+        if wrong := self._evidence.contradiction(name, after):
+            self._draft.keys["fields"] = old
+            return self._explain(name, f"it would say {shown(wrong[name])} for {shown(wrong.get('title', ''))}")
+        if name in old and any(name in was and name not in now for was, now in zip(before, after, strict=True)):
+            fields[name] = [*learned.finders, *(each for each in as_list(old[name]) if each not in learned.finders)]
+        return None
+
+    def _explain(self, name: str, reason: str) -> None:
+        self.explained.add(name)
+        self._draft.notes.append(f"No finder was added for {name}: {reason}.")
+
+    def _read(self) -> list[Raw]:
+        extractor = ResourceExtractor(self._draft.rule(self._home))
+        return [extractor.read_page(page) for page in (*self._documents, *self._others)]

@@ -1,0 +1,1 @@
+"""A site's fields where no values are given: what its resources have in the usual places."""

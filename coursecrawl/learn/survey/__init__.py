@@ -1,0 +1,1 @@
+"""Looking around a site, to tell its resources from its listings and its other pages."""
