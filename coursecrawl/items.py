@@ -2,7 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 FACETS = ("grade", "stage", "subject", "kind", "edition", "volume")
 """What a resource is filed by."""
@@ -51,6 +51,13 @@ class Attachment:
     text: str = field(repr=False)
 
 
+class PackedCopy(NamedTuple):
+    """A resource's pages, compressed against a template."""
+
+    template: int
+    content: bytes
+
+
 @dataclass(slots=True)
 class Find:
     """A resource as one run found it."""
@@ -69,6 +76,11 @@ class Find:
     """None where the rule does not ask for them."""
     is_complete: bool = True
     """False if an attachment failed in a way that may pass, so that the page is read again next time."""
+    keeps_files: bool = False
+    """Whether the stored attachments stand, and were not fetched again."""
+    copy: PackedCopy | None = field(default=None, repr=False)
+    """None where the stored copy stays."""
+    is_from_copy: bool = False
     is_news: bool = False
     uid: str | None = None
     """Its public id, from the moment that it is handed to the store."""

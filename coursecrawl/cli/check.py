@@ -34,8 +34,9 @@ _READINGS = {
 @click.argument("pages", nargs=-1, metavar="[PAGE]...")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each resource, and each page without one.")
 @click.option("--links", "all_links", is_flag=True, help="List every link, not a few of each kind.")
+@click.option("--live", is_flag=True, help="Fetch each PAGE, even if a crawl has kept a copy of it.")
 @click.option("--mirror", metavar="URL", help="Fetch from a copy of the site at this address.")
-def check(site: str, pages: tuple[str, ...], as_json: bool, all_links: bool, mirror: str | None) -> None:
+def check(site: str, pages: tuple[str, ...], as_json: bool, all_links: bool, live: bool, mirror: str | None) -> None:
     """Validate a rule, and show what it takes from each PAGE (a URL or a saved file). Nothing is stored.
 
     Without a PAGE, the rule's examples are read again, to tell whether the site has changed.
@@ -44,7 +45,7 @@ def check(site: str, pages: tuple[str, ...], as_json: bool, all_links: bool, mir
 
     home = Home.locate()
     rule_file = load_rule(site, home)
-    previews = preview_pages(home, rule_file, pages, mirror)
+    previews = preview_pages(home, rule_file, pages, mirror, reads_copies=not live)
     click.echo(f"{rule_file.document.name} is valid.", err=True)
     for hint in _hints(rule_file):
         click.echo(hint, err=True)
@@ -98,7 +99,7 @@ def _hints(rule_file: RuleFile) -> Iterator[str]:
 
 
 def _json_lines(preview: "Preview") -> Iterator[str]:
-    about_page = {"page": preview.page, "empty": preview.empty, "links": preview.links}
+    about_page = {"page": preview.page, "copied_on": preview.copied_on, "empty": preview.empty, "links": preview.links}
     nothing = {"raw": preview.raw, "note": preview.note, "error": preview.error}
     for record in preview.resources or [nothing]:
         yield json.dumps(record | about_page, ensure_ascii=False)
@@ -106,6 +107,8 @@ def _json_lines(preview: "Preview") -> Iterator[str]:
 
 def _text_lines(preview: "Preview", links_shown: int | None) -> Iterator[str]:
     yield "\n" + click.style(preview.page, bold=True)
+    if preview.copied_on:
+        yield f"  Read from the copy of {preview.copied_on}. To fetch the page, add --live."
     if preview.error or preview.note:
         yield "  " + click.style(f"It {preview.error}" if preview.error else preview.note, fg="yellow")
     for resource in preview.resources or [{"raw": preview.raw}]:

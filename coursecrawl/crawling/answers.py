@@ -1,6 +1,7 @@
 """The record of how a run's pages answered, from which its evidence is taken."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.crawling.frontier import Frontier
@@ -23,6 +24,11 @@ class Answers:
         """The known ones among them that are still the same resource."""
         self.kept: Counter[str] = Counter()
         """For each field, how many known pages still have it."""
+        self.copied: set[int] = set()
+        """The pages that were read from their copies, which says nothing of how the site is today."""
+        self.kept_in_copies: Counter[str] = Counter()
+        self.misfits: set[int] = set()
+        """The pages that were fetched because their copies did not serve."""
         self.troubled: list[Page] = []
         """The pages that gave no proper answer, in order."""
         self.proven = 0
@@ -34,6 +40,11 @@ class Answers:
 
     def is_known(self, page: Page) -> bool:
         return page.productive and page.role in (Role.ITEM, Role.ROW) and page.key not in self.waiting
+
+    def pages_keeping(self, field: str, losing: Iterable[Page]) -> int:
+        """Copies are a measure for what an edit loses, but not for what the site has lost since they were made."""
+        is_the_edits = all(page.key in self.misfits for page in losing)
+        return self.kept[field] + self.kept_in_copies[field] * is_the_edits
 
     def is_alive(self, page: Page, is_same: bool = True) -> None:
         """Call before the page is finished."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import tempfile
+from collections.abc import Sequence
 from email.message import Message
 from pathlib import Path
 from urllib.parse import unquote
@@ -31,9 +32,11 @@ class AttachmentFetcher:
     def close(self) -> None:
         self._reader.close()
 
-    async def attach(self, item: Find) -> None:
-        item.attachments = []
-        for url in item.raw.get("downloads", ())[: self._limits.max_files]:
+    async def attach(self, item: Find, known: Sequence[str]) -> None:
+        """Nothing is fetched if the `known` files are the ones that are wanted."""
+        wanted = item.raw.get("downloads", [])[: self._limits.max_files]
+        item.attachments, item.keeps_files = [], bool(known) and wanted == known
+        for url in () if item.keeps_files else wanted:
             try:
                 item.attachments.append(await self._fetch(url, item.url))
             except (UserError, Dropped):

@@ -4,12 +4,14 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from coursecrawl.crawling.copies.page_copy import PageCopy
+from coursecrawl.crawling.copies.shelf import KeptResource
 from coursecrawl.crawling.norms import Norms, shape_of
 from coursecrawl.crawling.notices import SHORT_TEXT, Signs, headings_of, own_text, trouble_of, wording_of
 from coursecrawl.crawling.pages import DAY, NOTICE_LASTS_AFTER, Page, PageTrouble
 from coursecrawl.extract.scopes import Document
 from coursecrawl.extract.urls import as_shown
-from coursecrawl.items import Raw
+from coursecrawl.items import PackedCopy, Raw
 from coursecrawl.text import comparable, key_of
 
 WAITS_FOR_PAGES = 30
@@ -29,6 +31,11 @@ class Sighting:
     raw: Raw
     before: Raw | None
     """The stored resource, if the page has one."""
+    copy: PageCopy | None = None
+    """What was fetched. Once the sighting is accepted, only its `packed` form is held."""
+    packed: PackedCopy | None = None
+    kept: KeptResource | None = None
+    """If it was read from the stored copy."""
     is_moved_for_good: bool = False
     is_echo: bool = False
     wording: int = 0

@@ -84,7 +84,7 @@ def _titles(items: Sequence[Page], answers: Answers, now: int) -> FieldEvidence:
     has_waited = any(page.troubled_for(now) >= NOTICE_LASTS_AFTER for page in lacking)
     example = next((page.url for page in (*lacking, *lost)), "")
     count = max(len(lacking), ENOUGH_SIGNS * has_waited)
-    return FieldEvidence("title", share, answers.kept["title"], len(lost), count, example)
+    return FieldEvidence("title", share, answers.pages_keeping("title", lost), len(lost), count, example)
 
 
 def _other_fields(
@@ -105,9 +105,8 @@ def _other_fields(
         ]
         is_most = len(lacking) * 4 >= len(latest) * 3 and len(lacking) >= MANY_PAGES and overdue
         example = next((page.url for page in (*lost, *lacking)), "")
-        yield FieldEvidence(
-            name, norms.share(name), answers.kept[name], len(lost), len(lacking) if is_most else 0, example
-        )
+        kept = answers.pages_keeping(name, lost)
+        yield FieldEvidence(name, norms.share(name), kept, len(lost), len(lacking) if is_most else 0, example)
 
 
 def _stuck(news: Sequence[Page], now: int) -> list[Page]:

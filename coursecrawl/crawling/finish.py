@@ -23,6 +23,7 @@ from coursecrawl.sites.reporting import report_end
 from coursecrawl.sites.snapshots import home_for_job
 from coursecrawl.store import verdicts
 from coursecrawl.store.connection import writing
+from coursecrawl.store.copies import delete_unused_copies
 from coursecrawl.store.crawl_models import Outcome
 from coursecrawl.store.models import Resource, Site, Withheld
 from coursecrawl.store.resources import update_listing_sets
@@ -73,7 +74,8 @@ def _record(run: CrawlRun) -> None:
         _forget_unlinked_listings(run.frontier)
         run.items.identities.look_for_left_behind()
     counts["at_limit"] = int(run.reader.budget.is_spent)
-    counts["skipped"] = sum(run.answers.is_known(page) and not page.queued for page in run.frontier.pages.values())
+    unread = (page for page in run.frontier.pages.values() if not page.queued and page.key not in run.answers.copied)
+    counts["skipped"] = sum(map(run.answers.is_known, unread))
     counts["owed"] = sum(
         page.role is not Role.ITEM and page.trouble_kind is not PageTrouble.GONE and not page.has_lasting_trouble(now)
         for page in run.answers.troubled
@@ -88,6 +90,8 @@ def _record(run: CrawlRun) -> None:
     if run.normalizer.topic:
         counts["off_topic"] = Resource.select().where(verdicts.having(site, Withheld.OFF_TOPIC)).count()
     run.save()
+    if run.can_write:
+        delete_unused_copies(site)
 
 
 def _outcome(verdict: Verdict, run: CrawlRun) -> tuple[Outcome, str]:
@@ -104,7 +108,7 @@ def _outcome(verdict: Verdict, run: CrawlRun) -> tuple[Outcome, str]:
 
 
 def _what_is_left(frontier: Frontier, addresses: SiteUrls) -> str:
-    left = [page for page in frontier.pages.values() if page.pending and not page.failures]
+    left = [page for page in frontier.pages.values() if (page.pending and not page.failures) or page.awaits_copy]
     patterns = Counter(addresses.pattern_of(page.url) for page in left[-1000:])
     most = f", most of them from {patterns.most_common(1)[0][0]}" if left else ""
     return f"{counted(len(left), 'page')} left{most}. The next crawl continues from here."

@@ -63,6 +63,9 @@ class Identities:
         key = self._keys.get(page.key)
         return None if key is None else stored_raw(self._frontier.site, key)
 
+    def key_of(self, page: Page) -> int | None:
+        return self._keys.get(page.key)
+
     def has_resource(self, page: Page) -> bool:
         return page.key in self._keys
 

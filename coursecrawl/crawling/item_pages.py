@@ -7,6 +7,8 @@ from functools import cached_property, partial
 from scrapy.http import Response
 
 from coursecrawl.crawling.answers import Answers
+from coursecrawl.crawling.copies.packing import CopyPacker
+from coursecrawl.crawling.copies.page_copy import PageCopy
 from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.crawling.doubts import Doubts, Sighting
 from coursecrawl.crawling.frontier import Frontier
@@ -43,6 +45,7 @@ class ItemPageReader:
         self._extractor = ResourceExtractor(rule)
         self.site_wide = RepeatedMetadata(self.frontier.site, rule.field_names)
         self.identities = Identities(self.client, self.frontier, self.counts, self._extractor)
+        self.packer = CopyPacker(self.frontier.site, self.frontier.run.id)
         self._doubts = Doubts(self.frontier.pages.values())
         self._unidentified: list[Sighting] = []
         self.handed_out: dict[int, Page] = {}
@@ -65,12 +68,14 @@ class ItemPageReader:
         if self._attachments:
             self._attachments.close()
 
-    async def read(self, page: Page, document: Document | None, responses: dict[Document, Response]) -> ResourceReading:
+    async def read(
+        self, page: Page, document: Document | None, copy: PageCopy, responses: dict[Document, Response]
+    ) -> ResourceReading:
         row = page.detail("row")
         if document is None:
             # The row's link leads to a file.
             return ResourceReading({"downloads": [page.url]} | row if row else {}, [], [])
-        fetch = partial(self.client.fetch_part, responses=responses)
+        fetch = partial(copy.fetch_part, responses=responses)
         return await self._extractor.read(document, fetch, row, self.site_wide.values)
 
     def sight(self, page: Page, url: str, raw: Raw, came_from: Page | None = None) -> Sighting:
@@ -82,6 +87,7 @@ class ItemPageReader:
     async def take(self, sighting: Sighting, document: Document | None) -> list[Find]:
         """The finds that are certain now: this one unless it is in doubt, and earlier ones that no longer are."""
         page, title = sighting.page, sighting.raw.get("title")
+        is_certain = page.role is Role.ROW or sighting.kept or (title and not document)
         self.counts.evidence.update(read=1, titles=bool(title))
         if title and is_garbled(title, document.encoding if document else "utf-8"):
             self.answers.has_trouble(page, PageTrouble.GARBLED, "has garbled text, and was not stored")
@@ -90,9 +96,7 @@ class ItemPageReader:
         elif page.role is Role.ROW and not title:
             self.counts.counts["no_resource"] += 1
             self.frontier.finish(page)
-        elif (
-            page.role is Role.ROW or (title and not document) or not self._doubts.keeps(sighting, document, self.norms)
-        ):
+        elif is_certain or not self._doubts.keeps(sighting, document, self.norms):
             self._accept(sighting)
         return await self.settle(at_end=False)
 
@@ -120,6 +124,9 @@ class ItemPageReader:
             self.site_wide.count(sighting.raw)
         if self.norms.is_learning:
             self.norms.add(sighting.page, sighting.raw)
+        if sighting.copy and not sighting.copy.is_stored and self.client.rule.keep_pages:
+            sighting.packed = self.packer.pack(sighting.copy.as_bytes())
+        sighting.copy = None
         self._unidentified.append(sighting)
 
     def _refuse(self, sighting: Sighting, trouble: PageTrouble) -> None:
@@ -137,16 +144,20 @@ class ItemPageReader:
         self.answers.has_trouble(page, trouble, what, sighting.mark)
 
     async def _find(self, sighting: Sighting) -> Find | None:
-        page = sighting.page
+        page, kept = sighting.page, sighting.kept
         try:
-            key = None if sighting.is_echo else await self.identities.key_for(sighting, self.norms)
+            if kept:
+                key: int | None = kept.key
+            else:
+                key = None if sighting.is_echo else await self.identities.key_for(sighting, self.norms)
             if key is None:
                 self.counts.counts["duplicates"] += 1
                 self.frontier.finish(page)
                 return None
             find = Find(sighting.url, sighting.raw, page.key, key, dict(self.listing_set(page.key) or {}))
+            find.copy, find.is_from_copy = sighting.packed, kept is not None
             if self._attachments:
-                await self._attachments.attach(find)
+                await self._attachments.attach(find, kept.file_urls if kept else ())
         except (Dropped, Abandoned):
             return None
         except UserError:
@@ -154,7 +165,7 @@ class ItemPageReader:
         except Exception as error:
             self.answers.has_trouble(page, PageTrouble.REFUSED, explain(error))
             return None
-        self.answers.live.add(page.key)
+        (self.answers.copied if kept else self.answers.live).add(page.key)
         self.handed_out[page.key] = page
         return find
 
@@ -162,10 +173,11 @@ class ItemPageReader:
         """Note what the find, as the pipelines left it, says about its page and the site."""
         page, norms, now = self.frontier.pages[find.page], self.norms, self.frontier.now
         is_same = before is not None and not norms.is_something_else(before, find.raw)
-        is_other = before is not None and not is_same and not page.detail("excused")
+        is_other = before is not None and not (is_same or page.detail("excused") or find.is_from_copy)
         had = before if before and is_same else {}
         if self.answers.is_known(page):
-            self.answers.kept.update(name for name in had if name in find.raw)
+            keeping = self.answers.kept_in_copies if find.is_from_copy else self.answers.kept
+            keeping.update(name for name in had if name in find.raw)
         # An edited rule may rightly find a rare field on fewer pages.
         watched = norms.usual_fields if page.detail("old_rule") else norms.fields
         lost = [name for name in watched if name in had and name not in find.raw]
@@ -186,7 +198,7 @@ class ItemPageReader:
         published_at = find.normalized and find.normalized.published_at
         if page.detail("stray") and published_at and now - published_at > YOUNG_FOR:
             page.backfill = True
-        self.done(page, is_same=not is_other)
+        self.done(page, find, is_same=not is_other)
         if not find.is_complete:
             self.frontier.reopen(page)
 
@@ -195,8 +207,12 @@ class ItemPageReader:
             page.note(awaits=None)
         self.answers.is_alive(page)
 
-    def done(self, page: Page, is_same: bool = True) -> None:
+    def done(self, page: Page, find: Find, is_same: bool = True) -> None:
         self.handed_out.pop(page.key, None)
+        if find.is_from_copy:
+            self.counts.counts["from_copies"] += 1
+            self.frontier.finish_copy(page)
+            return
         self.answers.is_alive(page, is_same)
         page.productive = True
         self.frontier.finish(page)

@@ -47,6 +47,17 @@ MISSING = (PageTrouble.GONE, PageTrouble.NOTICE, PageTrouble.STRANGE)
 _MAY_PASS = (PageTrouble.NOTICE, PageTrouble.STRANGE, PageTrouble.REFUSED)
 
 
+class CopyTrust(StrEnum):
+    """What an edited rule may make of a page's copy, without the page being fetched."""
+
+    ADDITIONS = "additions"
+    """Only further fields, because the site seems to have been redesigned."""
+    CHANGES = "changes"
+    """Other values too, under a title that is like the stored one or its link's."""
+    RECODED = "recoded"
+    """Any text, because the rule names another encoding."""
+
+
 @dataclass(slots=True, eq=False)
 class Page:
     key: int
@@ -83,6 +94,7 @@ class Page:
     row, guid, digest: what its row says. owner, shown_on: the listing, and the page of it, that has the row.
     promise: its best link's score, for `order: best`. stray: only resources link to it.
     old_rule: the version of the rule that last read it, after an edit. excused: its title is expected to change.
+    copy: a CopyTrust, while it is to be read from its kept copy.
     replaced, lost: its staged change is another resource, or lacks these fields. lost_before: it did last time.
     reused: the same, where its resource was withdrawn. moved: its resource has gone to another page.
     accepted: an operator has accepted its trouble. unlinked: no page links to it any more.
@@ -110,6 +122,11 @@ class Page:
     def is_turned_to(self) -> bool:
         """Whether the rule's paging made it, rather than a link."""
         return self.detail("number") is not None
+
+    @property
+    def awaits_copy(self) -> bool:
+        """Any reason to fetch the page goes first."""
+        return self.details is not None and "copy" in self.details and not self.pending
 
     @property
     def trouble_kind(self) -> PageTrouble | None:

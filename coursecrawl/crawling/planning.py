@@ -4,20 +4,28 @@ from collections.abc import Sequence
 from itertools import chain, islice
 
 from coursecrawl.crawling.answers import Answers
+from coursecrawl.crawling.copies.shelf import CopyShelf
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.listings.news import Admission
 from coursecrawl.crawling.norms import Norms
-from coursecrawl.crawling.pages import MISSES_UNTIL_LASTING, Page
+from coursecrawl.crawling.pages import MISSES_UNTIL_LASTING, CopyTrust, Page
 from coursecrawl.crawling.rekeying import RuleEdit
 from coursecrawl.crawling.rule_history import RuleHistory
 from coursecrawl.fetch.site_urls import Role
 from coursecrawl.store.verdicts import held_pages
 
 
-def plan_run(frontier: Frontier, admission: Admission, history: RuleHistory, edit: RuleEdit, full: bool) -> None:
-    pages = frontier.pages
+def rereads_listings(history: RuleHistory, edit: RuleEdit, full: bool) -> bool:
+    return full or (edit.needs_rereading and history.has_changed_listings)
+
+
+def plan_run(
+    frontier: Frontier, admission: Admission, history: RuleHistory, shelf: CopyShelf, edit: RuleEdit, full: bool
+) -> None:
+    pages, rereads_all = frontier.pages, rereads_listings(history, edit, full)
+    copied = shelf.page_keys().difference(frontier.starts) if edit.needs_rereading and not full else set()
     for page in pages.values() if full or any(edit) else ():
-        is_reread = full or page.role is Role.FOLLOW
+        is_reread = rereads_all or page.role is Role.FOLLOW or (edit.needs_rereading and page.role is Role.ITEM)
         if any(edit) and is_reread and page.fetched_at is not None:
             page.note(old_rule=page.detail("old_rule", history.former))
             page.note(
@@ -25,7 +33,10 @@ def plan_run(frontier: Frontier, admission: Admission, history: RuleHistory, edi
             )
             if history.may_reach_further:
                 admission.doubt_later_pages(page)
-        if is_reread:
+        if page.role is Role.ITEM and page.key in copied and not page.pending:
+            page.note(copy=CopyTrust.RECODED if history.has_changed_encoding else page.detail("copy", shelf.trust))
+            frontier.changed(page)
+        elif is_reread:
             frontier.reopen(page)
             if page.trouble:
                 page.trouble = page.trouble | {"at": 0}

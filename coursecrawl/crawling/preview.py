@@ -4,14 +4,18 @@ import asyncio
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from scrapy.http import HtmlResponse, Response, XmlResponse
 
+from coursecrawl.crawling.copies.shelf import CopyShelf
 from coursecrawl.crawling.listings.links import anchors
 from coursecrawl.crawling.listings.next_link import next_link
 from coursecrawl.crawling.listings.rows import RowSource
+from coursecrawl.crawling.norms import Norms
 from coursecrawl.errors import UserError
 from coursecrawl.extract.cleaning import cleaned
 from coursecrawl.extract.garbling import is_garbled
@@ -22,6 +26,7 @@ from coursecrawl.extract.urls import resolve
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.documents import document_of
 from coursecrawl.fetch.errors import NotFetched, refuse_unless_usable
+from coursecrawl.fetch.errors import explain as explain_failure
 from coursecrawl.fetch.one_off import fetch_page, run_one_off
 from coursecrawl.fetch.site_urls import Role, SiteUrls, Target, without_fragment
 from coursecrawl.home import Home
@@ -46,6 +51,8 @@ class Preview:
     """As the user gave it."""
     url: str | None = None
     """Of a resource's page, after redirects."""
+    copied_on: str | None = None
+    """The day of the kept copy that was read in place of the page."""
     error: str | None = None
     note: str | None = None
     """Why the page gives no resource."""
@@ -60,9 +67,15 @@ def is_address(page: str) -> bool:
     return page.lower().startswith(("http://", "https://"))
 
 
-def preview_pages(home: Home, rule_file: RuleFile, pages: Sequence[str], mirror: str | None = None) -> list[Preview]:
+def day_of(moment: int, rule: SiteRule) -> str:
+    return datetime.fromtimestamp(moment, ZoneInfo(rule.timezone)).date().isoformat()
+
+
+def preview_pages(
+    home: Home, rule_file: RuleFile, pages: Sequence[str], mirror: str | None = None, reads_copies: bool = False
+) -> list[Preview]:
     """Read each URL or saved file as a crawl would."""
-    previewer = Previewer(home, rule_file)
+    previewer = Previewer(home, rule_file, reads_copies)
     if not any(map(is_address, pages)):
         return [asyncio.run(previewer.of_file(page)) for page in pages]
 
@@ -104,14 +117,16 @@ def declared_address(document: Document) -> str | None:
 
 
 class Previewer:
-    def __init__(self, home: Home, rule_file: RuleFile) -> None:
+    def __init__(self, home: Home, rule_file: RuleFile, reads_copies: bool = False) -> None:
         self._rule = rule_file.rule
         self._addresses = SiteUrls(self._rule)
         self._extractor = ResourceExtractor(self._rule)
         self._rows = RowSource(self._rule, self._addresses)
         self._normalizer = SiteNormalizer(rule_file, home)
         self._site_wide: Collection[str] = ()
-        if site := stored_site(home, rule_file.site):
+        self._reads_copies = reads_copies
+        self._site = site = stored_site(home, rule_file.site)
+        if site:
             self._site_wide = set(site.site_wide)
             self._normalizer.load_statistics(site)
 
@@ -136,22 +151,42 @@ class Previewer:
         try:
             if url is None:
                 raise NotFetched("is not a web address")
+            if not start and (preview := await self._of_copy(typed, without_fragment(url), client)):
+                return preview
             response = await fetch_page(client, *((start.url, start.post) if start else (without_fragment(url),)))
         except NotFetched as error:
             return Preview(typed, error=f"{error}.")
-        return await self._of_response(Preview(typed), response, start, client)
+        return await self._of_response(Preview(typed), response, start, client.fetch_part)
+
+    async def _of_copy(self, typed: str, url: str, client: SiteClient) -> Preview | None:
+        """None where a crawl would fetch the page after this edit."""
+        shelf = CopyShelf(self._site, client) if self._site and self._reads_copies else None
+        if shelf is None or (found := shelf.at(url)) is None:
+            return None
+        kept, page = found
+        copy, row = kept.copy, (page.details or {}).get("row")
+        try:
+            if (document := document_of(copy.response, self._rule)) is None:
+                return None
+            reading = await self._extractor.read(document, copy.fetch_part, row, self._site_wide)
+        except UserError:
+            raise
+        except Exception as error:
+            raise NotFetched(explain_failure(error)) from None
+        if not kept.fits(reading, shelf.trust, page.label, Norms(())):
+            return None
+        preview = Preview(typed, copied_on=day_of(copy.fetched_at, self._rule))
+        return await self._of_response(preview, copy.response, None, copy.fetch_part)
 
     async def of_response(self, response: Response, client: SiteClient) -> Preview:
         asked = response.meta.get("redirect_urls", [response.url])[0]
-        return await self._of_response(Preview(response.url), response, self._start_at(asked, asked), client)
+        return await self._of_response(Preview(response.url), response, self._start_at(asked, asked), client.fetch_part)
 
     def _start_at(self, typed: str, url: str | None) -> Target | None:
         starts = self._addresses.starts.values()
         return next((start.target for start in starts if typed == start.entry.url or url == start.target.url), None)
 
-    async def _of_response(
-        self, preview: Preview, response: Response, start: Target | None, client: SiteClient
-    ) -> Preview:
+    async def _of_response(self, preview: Preview, response: Response, start: Target | None, fetch: Fetch) -> Preview:
         try:
             refuse_unless_usable(response, "")
             document = document_of(response, self._rule)
@@ -160,7 +195,7 @@ class Previewer:
             if document is None and not self._rule.feeds:
                 raise NotFetched("is a file, not a page")
             if document and (role is Role.ITEM or (role is None and has_unnamed_details)):
-                return await self._resource_page(preview, document, client.fetch_part)
+                return await self._resource_page(preview, document, fetch)
         except NotFetched as error:
             return Preview(preview.page, error=f"{error}.")
         if document and role in (None, Role.DENY) and not (self._rule.rows or self._rule.feeds):

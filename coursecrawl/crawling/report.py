@@ -16,6 +16,7 @@ LOG_EVERY = 10
 _ALWAYS = ("new", "changed", "skipped")
 _IF_ANY = {
     "unchanged": "unchanged",
+    "from_copies": "read from kept copies",
     "not_modified": "not modified",
     "no_resource": "without a title",
     "dropped": "dropped by a pipeline",

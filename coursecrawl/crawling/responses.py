@@ -8,14 +8,17 @@ from scrapy.http import Response
 
 from coursecrawl.crawling.answers import Answers
 from coursecrawl.crawling.budget import RequestBudget
+from coursecrawl.crawling.copies.page_copy import PageCopy
+from coursecrawl.crawling.copies.shelf import KeptResource
 from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.identity import GONE
 from coursecrawl.crawling.item_pages import ItemPageReader
 from coursecrawl.crawling.listings.links import PageLink
 from coursecrawl.crawling.listings.reader import ListingReader
-from coursecrawl.crawling.pages import Page, PageTrouble
+from coursecrawl.crawling.pages import CopyTrust, Page, PageTrouble
 from coursecrawl.crawling.redirects import LeadsToListing, Redirects
+from coursecrawl.crawling.rereading import Rereading
 from coursecrawl.crawling.traps import Traps
 from coursecrawl.extract.challenges import may_be_challenge
 from coursecrawl.extract.page import HtmlPage
@@ -39,6 +42,7 @@ class ResponseReader:
     traps: Traps
     listings: ListingReader
     items: ItemPageReader
+    rereading: Rereading
     links_of: LinksOf
 
     def __post_init__(self) -> None:
@@ -54,7 +58,7 @@ class ResponseReader:
             meta.setdefault("came_from", page)
         elif page and "counted" not in meta and (page.requested or self.traps.holds(page)):
             raise Dropped
-        self.budget.spend(request, has_progressed=bool(self.answers.live))
+        self.budget.spend(request, has_progressed=bool(self.answers.live or self.answers.copied))
         if page and not page.requested:
             page.requested = True
             self.answers.listings += page.role is Role.FOLLOW and page.productive
@@ -76,6 +80,8 @@ class ResponseReader:
     async def answered(self, response: Response) -> list[Find]:
         page: Page = response.meta["page"]
         rule = self.client.rule
+        if "kept" in response.meta:
+            return await self._read_resource(page, document_of(response, rule), response)
         self.counts.counts["pages"] += 1
         if response.status == 304 and (page.etag or page.last_modified):
             self._not_modified(page)
@@ -159,7 +165,14 @@ class ResponseReader:
 
     async def _read_resource(self, page: Page, document: Document | None, response: Response) -> list[Find]:
         responses = {document: response} if document else {}
-        raw, parts, own_urls = await self.items.read(page, document, responses)
+        kept: KeptResource | None = response.meta.get("kept")
+        copy = kept.copy if kept else PageCopy(self.client, self.frontier.now, response)
+        trust = CopyTrust(page.detail("copy", CopyTrust.ADDITIONS))
+        raw, parts, own_urls = reading = await self.items.read(page, document, copy, responses)
+        if kept and not kept.fits(reading, trust, page.label, self.items.norms):
+            self.rereading.fetch_instead(page)
+            return []
+        copy.parts = len(parts)
         if own_urls:
             # A 304 for the first page would say nothing of the others.
             page.etag = page.last_modified = None
@@ -167,6 +180,7 @@ class ResponseReader:
         for part in parts:
             queued += self.listings.follow_item_links(page, part, self.links_of(responses[part]), own_urls)
         sighting = self.items.sight(page, without_visitor(response.url), raw, response.meta.get("came_from"))
+        sighting.copy, sighting.kept = copy, kept
         sighting.is_moved_for_good = set(response.meta.get("redirect_reasons", ())) <= {301, 308}
         has_moved = sighting.came_from is not page and sighting.is_moved_for_good and page.key in self.frontier.shown
         if has_moved and "description" not in raw:

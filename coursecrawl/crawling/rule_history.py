@@ -49,6 +49,14 @@ class RuleHistory:
         """Whether the edit can show old rows in a way that `led_to` does not see."""
         return bool(self._versions.get(self.former, {}).get("reach") != self._present["reach"])
 
+    @property
+    def has_changed_listings(self) -> bool:
+        return bool(self._versions.get(self.former, {}).get("listings") != self._present["listings"])
+
+    @property
+    def has_changed_encoding(self) -> bool:
+        return bool(self._versions.get(self.former, self._present).get("encoding") != self._present["encoding"])
+
     def led_to(self, version: str, url: str) -> bool:
         """Whether that version of the rule followed a link to this address."""
         if (described := self._versions.get(version)) is None:
@@ -72,4 +80,6 @@ def _described(rule: SiteRule, addresses: SiteUrls) -> dict[str, Any]:
         "hosts": list(dict.fromkeys(map(bare_host, (*hosts, *rule.hosts)))),
         "reach": repr((parts.get("rows", {}).get("each"), parts.get("paging"), rule.crawl.max_depth)),
         "title": repr((titles, parts.get("encoding"), parts.get("javascript"))),
+        "listings": rule.listing_digest(),
+        "encoding": rule.encoding,
     }

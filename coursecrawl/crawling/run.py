@@ -8,6 +8,7 @@ from peewee import PeeweeException
 
 from coursecrawl.crawling import health
 from coursecrawl.crawling.answers import Answers
+from coursecrawl.crawling.copies.shelf import CopyShelf
 from coursecrawl.crawling.counts import RunCounts
 from coursecrawl.crawling.evidence import gather_evidence, nothing_matches, unreachable
 from coursecrawl.crawling.frontier import Frontier
@@ -16,8 +17,9 @@ from coursecrawl.crawling.listings.best_first import BestFirst
 from coursecrawl.crawling.listings.news import Admission
 from coursecrawl.crawling.listings.reader import ListingReader
 from coursecrawl.crawling.pages import Page, PageTrouble
-from coursecrawl.crawling.planning import last_check, plan_run, spot_checks
+from coursecrawl.crawling.planning import last_check, plan_run, rereads_listings, spot_checks
 from coursecrawl.crawling.rekeying import register_site
+from coursecrawl.crawling.rereading import Rereading
 from coursecrawl.crawling.responses import LinksOf, ResponseReader
 from coursecrawl.crawling.rule_history import RuleHistory
 from coursecrawl.crawling.traps import Traps
@@ -32,6 +34,7 @@ from coursecrawl.sites.registry import SiteBusy, site_lock
 from coursecrawl.sites.reporting import WORK_ERRORS, explained, report_refusal
 from coursecrawl.sites.status import last_run
 from coursecrawl.store.connection import writing
+from coursecrawl.store.copies import delete_copies
 from coursecrawl.store.crawl_models import Outcome, Run
 from coursecrawl.store.models import Withheld
 from coursecrawl.store.opening import open_database
@@ -87,16 +90,22 @@ class CrawlRun:
         self.answers = answers = Answers(frontier, self.counts, unreleased_pages(site))
         history = RuleHistory(site, rule, client.addresses, frontier.pages.values())
         admission, traps = Admission(frontier, history, any(edit)), Traps(client.addresses)
-        full = full or edit.needs_rereading
-        listings = ListingReader(client, frontier, answers, admission, traps, full)
+        reads_all_listings = rereads_listings(history, edit, full)
+        listings = ListingReader(client, frontier, answers, admission, traps, reads_all_listings)
         if rule.crawl.order == "best" and self.normalizer.scorer:
             listings.guide = BestFirst(self.normalizer.scorer)
         self.items = ItemPageReader(client, frontier, self.counts, answers, listings.walks.is_under_way)
-        self.reader = ResponseReader(client, frontier, self.counts, answers, traps, listings, self.items, links_of)
+        if not rule.keep_pages:
+            delete_copies(site)
+        shelf = CopyShelf(site, client)
+        self.rereading = Rereading(shelf, frontier, answers, self.items.identities)
+        self.reader = ResponseReader(
+            client, frontier, self.counts, answers, traps, listings, self.items, self.rereading, links_of
+        )
         client.before_request = self.reader.before_request
-        plan_run(frontier, admission, history, edit, full)
+        plan_run(frontier, admission, history, shelf, edit, full)
         listings.rows.plan_rereading()
-        listings.turner.plan_rereading(full, self._since_last_run)
+        listings.turner.plan_rereading(reads_all_listings, self._since_last_run)
         frontier.seed()
         self._save_progress()
 
@@ -116,7 +125,7 @@ class CrawlRun:
         """A pipeline does not want it, so its page is done."""
         if find.uid is None and (page := self.frontier.pages.get(find.page)):
             self.counts.counts["dropped"] += 1
-            self.items.done(page)
+            self.items.done(page, find)
 
     def fail(self, find: Find, cause: str) -> None:
         if page := self.items.handed_out.pop(find.page, None):
@@ -141,6 +150,7 @@ class CrawlRun:
 
     def _save_progress(self) -> None:
         self.frontier.save()
+        self.items.packer.save()
         self.site.not_before = 0 if self.client.is_copy else self.client.not_before
         self.site.save(only=self.site.dirty_fields)
         self.record.counts, self.record.evidence = +self.counts.counts, +self.counts.evidence
@@ -148,13 +158,14 @@ class CrawlRun:
         self.record.save()
 
     def queue_more(self) -> bool:
-        """When the queue has run dry: queue the rechecks that are due, then any spot checks. Say if there were any."""
+        """When the queue has run dry: queue copies, then due rechecks, then spot checks. Say if there were any."""
         self.reader.redirects.settle()
         self.save()
-        if self.fatal or self.reader.budget.is_spent:
+        pages = self.rereading.next_pages()
+        if self.fatal or (self.reader.budget.is_spent and not pages):
             return False
-        pages = [] if self._has_queued_rechecks else self.frontier.due(self._since_last_run)
-        self._has_queued_rechecks = True
+        if not pages and not self._has_queued_rechecks:
+            pages, self._has_queued_rechecks = self.frontier.due(self._since_last_run), True
         if not pages and not self.client.dead_hosts and not self.client.is_copy:
             pages = self._choose_checks()
         for page in pages:

@@ -1,6 +1,7 @@
 """The secrets that a rule's login names: where they may go, and how they are kept out of all that is stored."""
 
 import html
+import json
 import os
 import re
 from urllib.parse import quote, quote_plus
@@ -15,6 +16,7 @@ from coursecrawl.rules.login import VARIABLE, Login, variables_in
 # Shorter text, such as 123456, also turns up innocently, and blanking it would corrupt titles and addresses.
 MIN_REDACTED = 8
 REDACTED = "redacted"
+_PAGE_ENCODINGS = ("utf-8", "gb18030", "big5hkscs")
 
 
 class Secrets:
@@ -28,10 +30,10 @@ class Secrets:
         self._cookies = [pair.strip() for pair in cookie.split(";") if pair.strip()]
         whole = [*self._values.values(), *(pair.partition("=")[2] for pair in self._cookies)]
         whole += [value.rpartition(" ")[2] for value in self._values.values()]
-        forms = {
-            form(text) for text in whole if len(text) >= MIN_REDACTED for form in (str, quote, quote_plus, html.escape)
-        }
+        forms = {form for text in whole if len(text) >= MIN_REDACTED for form in _spellings_of(text)}
         self._spellings = sorted(forms, key=len, reverse=True)
+        encoded = {form.encode(name, "xmlcharrefreplace") for form in forms for name in _PAGE_ENCODINGS}
+        self._encoded = sorted(encoded, key=len, reverse=True)
 
     def is_for(self, url: str, intended: str | None = None) -> bool:
         """Whether the address is on the host that the secrets are meant for, and no less secure."""
@@ -56,12 +58,18 @@ class Secrets:
         return text
 
     def redact_bytes(self, content: bytes) -> bytes:
-        for spelling in self._spellings:
-            content = content.replace(spelling.encode(), REDACTED.encode())
+        for spelling in self._encoded:
+            content = content.replace(spelling, REDACTED.encode())
         return content
 
     def _filled(self, text: str) -> str:
         return VARIABLE.sub(lambda match: self._values[match[1] or match[2]], text)
+
+
+def _spellings_of(text: str) -> tuple[str, ...]:
+    """As addresses, markup and scripts write it."""
+    in_script = json.dumps(text)[1:-1]
+    return text, quote(text), quote_plus(text), html.escape(text), in_script, in_script.replace("/", "\\/")
 
 
 def _from_environment(name: str) -> str:

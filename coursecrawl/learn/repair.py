@@ -1,14 +1,17 @@
-"""New selectors after a redesign, learned from the values that the pages gave before it."""
+"""New selectors after a redesign or a wrong edit, learned from the values that the pages gave before it."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from coursecrawl.crawling.preview import is_address, stored_site
+from coursecrawl.crawling.copies.shelf import CopyShelf
+from coursecrawl.crawling.preview import day_of, is_address, stored_site
 from coursecrawl.errors import UserError
 from coursecrawl.extract.resource import Fetch, ResourceExtractor, fetch_nothing
 from coursecrawl.extract.scopes import Document
+from coursecrawl.fetch.documents import document_of
 from coursecrawl.home import Home
 from coursecrawl.learn.draft import one_or_more
 from coursecrawl.learn.examples import agrees, located, shown
@@ -32,6 +35,7 @@ class Repair(NamedTuple):
     text: str
     notes: list[str]
     unmended: list[str]
+    rule: SiteRule
 
 
 def repair_rule(home: Home, rule_file: RuleFile, mirror: str | None, progress: ShowProgress) -> Repair:
@@ -40,6 +44,8 @@ def repair_rule(home: Home, rule_file: RuleFile, mirror: str | None, progress: S
     known = {typed_url(each.page): each for each in rule.examples if is_address(each.page) and each.values} | known
 
     async def job(reader: PageReader) -> Repair:
+        if repair := await _repaired_from_copies(home, rule_file, known, reader):
+            return repair
         pages = await reader.some(known, PAGES)
         if not pages:
             raise UserError(f"None of the pages of {rule_file.site} could be read. If they have moved, learn it again.")
@@ -53,6 +59,37 @@ def repair_rule(home: Home, rule_file: RuleFile, mirror: str | None, progress: S
         raise UserError(f"{rule_file.site} has no stored resources and no examples to learn from. Learn it again.")
     evidence = [(page, saved[file]) for file, page in read_saved(list(saved), rule).items()]
     return asyncio.run(_repaired(home, rule_file, evidence, fetch_nothing))
+
+
+async def _repaired_from_copies(
+    home: Home, rule_file: RuleFile, known: Mapping[str, Example], reader: PageReader
+) -> Repair | None:
+    """Copies can show what an edit broke. They cannot show a redesign, so None leaves that to the site's pages."""
+    if (site := stored_site(home, rule_file.site)) is None:
+        return None
+    shelf = CopyShelf(site, reader.client)
+    copies = {url: found[0].copy for url in islice(known, PAGES) if (found := shelf.at(url))}
+    documents = {url: page for url, copy in copies.items() if (page := document_of(copy.response, rule_file.rule))}
+    if len(documents) < min(len(known), LEARNED_FROM):
+        return None
+    first_url, first = next(iter(documents.items()))
+    pooled = copies[first_url]
+    for copy in copies.values():
+        pooled.further |= copy.further
+    evidence = [(page, known[url]) for url, page in documents.items()]
+    repair = await _repaired(home, rule_file, evidence, pooled.fetch_part)
+    if repair.unmended or repair.text == rule_file.document.text:
+        return None
+    # The edit may have been made for a new design, which the repair would undo. One page tells.
+    if today := await reader.optional(first_url):
+        extractor = ResourceExtractor(repair.rule)
+        then, now = extractor.read_page(first), extractor.read_page(today)
+        if not all(
+            agrees(name, then[name], now.get(name), today.url) for name in known[first_url].values & then.keys()
+        ):
+            return None
+    oldest = day_of(min(copy.fetched_at for copy in copies.values()), rule_file.rule)
+    return repair._replace(notes=[f"Read {len(documents)} kept copies, the oldest of {oldest}.", *repair.notes])
 
 
 def _stored_examples(home: Home, rule_file: RuleFile) -> list[Example]:
@@ -93,7 +130,7 @@ async def _repaired(home: Home, rule_file: RuleFile, evidence: PagesWithExamples
         hint = f" The nearest text is {shown(nearest)}." if nearest else ""
         notes.append(f"{name} could not be learned: {having[index][1].page} had {shown(pairs[index][1])}.{hint}")
         unmended.append(name)
-    return Repair(document.text, notes, unmended)
+    return Repair(document.text, notes, unmended, rule)
 
 
 async def _right(rule: SiteRule, name: str, evidence: PagesWithExamples, fetch: Fetch) -> int:

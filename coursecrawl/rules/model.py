@@ -182,6 +182,9 @@ class SiteRule(RulePart):
     login: Login | None = None
     javascript: Annotated[JavaScript | None, BeforeValidator(_none_if_false)] = None
     attachments: Annotated[Attachments | None, BeforeValidator(_none_if_false)] = None
+    keep_pages: bool = Field(
+        True, description="Keep a compressed copy of each resource's pages, so that an edited rule need not fetch them."
+    )
     topic: Topic | None = None
     schedule: Annotated[str, AfterValidator(valid_schedule)] = Field(
         "1d", description="How often `coursecrawl schedule` crawls it: an interval such as 6h, or a cron line."
@@ -220,7 +223,12 @@ class SiteRule(RulePart):
 
     def digest(self) -> str:
         """Changes when, and only when, pages must be read again."""
-        return self._digest("links", "fields", "rows", "paging", "continues", "javascript", "attachments")
+        return self._digest("links", "fields", "rows", "paging", "continues", "javascript", "attachments", "encoding")
+
+    def listing_digest(self) -> str:
+        """Changes when listings must be read again too. Whether there are fields decides what a row's link is."""
+        keys = ("links", "rows", "paging", "javascript", "attachments", "encoding")
+        return f"{self._digest(*keys)} {bool(self.fields)}"
 
     def address_digest(self) -> str:
         """Changes when a URL may have got another role or key."""

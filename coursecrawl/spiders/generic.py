@@ -244,8 +244,18 @@ class GenericSpider(CrawlSpider):
                         chosen.callback or request.callback,
                         chosen.errback or request.errback,
                     )
+                    if page.awaits_copy:
+                        chosen.meta["wakes_spider"], chosen.errback = True, self._read_copy
                     yield chosen
         self._stop_if_due(run)
+
+    def _read_copy(self, failure: Failure) -> Any:
+        """The request was dropped before it left. Its callback gets the page's kept copy."""
+        assert self.run is not None
+        request = failure.request  # type: ignore[attr-defined]
+        if response := self.run.rereading.response_for(request):
+            return request.callback(response, **request.cb_kwargs)
+        return list(self._queued_requests(self.run, None))
 
     def _page_request(self, run: CrawlRun, rule: Rule, page: Page, urgency: Urgency) -> Request:
         order = self.client.rule.crawl.order

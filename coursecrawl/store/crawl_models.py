@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from peewee import BigIntegerField, BooleanField, CompositeKey, ForeignKeyField, IntegerField, TextField
+from peewee import BigIntegerField, BlobField, BooleanField, CompositeKey, ForeignKeyField, IntegerField, TextField
 
 from coursecrawl.store.models import JsonField, Resource, Site, Table
 
@@ -78,6 +78,28 @@ class Change(Table):
     filing = JsonField(null=True)
     attachment_text = TextField(null=True)
     """Null where the stored text stays."""
+    copy_template = BigIntegerField(null=True)
+    copy_content = BlobField(null=True)
+    """Null where the stored copy stays."""
+
+
+class CopyTemplate(Table):
+    """A compressed page, which is the dictionary for some of its site's copies."""
+
+    site = ForeignKeyField(Site, index=False)
+    key = BigIntegerField()
+    content = BlobField()
+
+    class Meta:
+        primary_key = CompositeKey("site", "key")
+
+
+class StoredCopy(Table):
+    """The last good copy of a resource's pages: see crawling.copies."""
+
+    resource = ForeignKeyField(Resource, primary_key=True)
+    template = BigIntegerField()
+    content = BlobField()
 
 
 class TopicStatistics(Table):

@@ -6,6 +6,7 @@ from peewee import chunked
 
 from coursecrawl.items import Find
 from coursecrawl.normalize.normalizer import Normalizer
+from coursecrawl.store.copies import staged_copy
 from coursecrawl.store.crawl_models import Change
 from coursecrawl.store.models import Resource, Site, Withheld
 from coursecrawl.store.resources import BATCH, identify, refile, store_finds
@@ -31,6 +32,7 @@ def replace_resources(site: Site, labels: Mapping[int, str | None], normalizer: 
             replaced.add(change.page_key)
             if not _bring_back(site, change, key):
                 find = Find(change.url, change.raw, change.page_key, key, old.listing_set, filing=change.filing)
+                find.copy = staged_copy(change)
                 find.normalized = filed = normalizer.normalize(find.raw, find.listing_set, now)
                 refile(filed, find.filing, "pipeline", normalizer)
                 label = labels[change.page_key]

@@ -11,6 +11,7 @@ from peewee import chunked
 from coursecrawl.items import FILING_KEYS, Find, Normalized, Raw
 from coursecrawl.normalize.normalizer import Normalizer, is_relative_date
 from coursecrawl.store.bulk import insert_rows, select_in, update_rows
+from coursecrawl.store.copies import save_copies, staged_copy
 from coursecrawl.store.crawl_models import Change
 from coursecrawl.store.models import AttachmentText, Resource, Site, Withheld, database
 from coursecrawl.store.reposts import group_reposts
@@ -96,7 +97,7 @@ def store_finds(site: Site, finds: Sequence[Find], now: int) -> Counter[str]:
         for keys in chunked(by_key, BATCH)
         for resource in Resource.select().where(Resource.site == site, Resource.key.in_(keys))
     }
-    rows, changes, unchanged = [], [], []
+    rows, changes, unchanged = [], [], {}
     for item in reversed(by_key.values()):
         resource = known.get(item.key)
         if resource is None:
@@ -105,18 +106,20 @@ def store_finds(site: Site, finds: Sequence[Find], now: int) -> Counter[str]:
             continue
         raw = _with_first_relative_date(item.raw, resource.raw)
         # A file that could not be fetched this time keeps what was known of it.
-        files = _files_of(item) if item.is_complete or not resource.files else resource.files
+        files = resource.files if item.keeps_files or (resource.files and not item.is_complete) else _files_of(item)
         is_edited = (raw, files, item.filing) != (resource.raw, resource.files, resource.filing)
         counts["changed" if is_edited else "unchanged"] += 1
         if not is_edited and (item.url, item.page) == (resource.url, resource.page_key):
-            unchanged.append(resource.id)
+            unchanged[resource.id] = item.copy
             continue
         text = _text_of(item) if files != resource.files else None
         change = {"resource": resource.id, "site": site.id, "held": False, "seen_at": now, "filing": item.filing}
+        change["copy_template"], change["copy_content"] = item.copy or (None, None)
         changes.append(
             change | {"page_key": item.page, "url": item.url, "raw": raw, "files": files, "attachment_text": text}
         )
     _insert(site, rows, [_text_of(item) for item in new])
+    save_copies([*((row["id"], item.copy) for row, item in zip(rows, new, strict=True)), *unchanged.items()])
     insert_rows(Change, changes, replacing=("resource",))
     for ids in chunked(unchanged, BATCH):
         Change.delete().where(Change.resource.in_(ids)).execute()
@@ -167,6 +170,7 @@ def apply_changes(site: Site, normalizer: Normalizer) -> None:
             {"resource": c.resource_id, "text": c.attachment_text} for c in changes if c.attachment_text is not None
         ]
         insert_rows(AttachmentText, texts, replacing=("resource",))
+        save_copies((change.resource_id, staged_copy(change)) for change in changes)
         rewrite([change.resource for change in changes], normalizer)
         Change.delete().where(Change.resource.in_([change.resource_id for change in changes])).execute()
 

@@ -19,7 +19,7 @@ from coursecrawl.crawling.listings.rule_paging import RulePaging
 from coursecrawl.crawling.listings.soundness import ListingPage, ListingTrouble, first_page_trouble, later_page_trouble
 from coursecrawl.crawling.norms import shape_of
 from coursecrawl.crawling.notices import has_notice_words, headings_of
-from coursecrawl.crawling.pages import YOUNG_FOR, Page, PageTrouble
+from coursecrawl.crawling.pages import YOUNG_FOR, CopyTrust, Page, PageTrouble
 from coursecrawl.crawling.traps import Traps
 from coursecrawl.extract.nodes import ancestors
 from coursecrawl.extract.page import HtmlPage
@@ -243,7 +243,8 @@ class ListingReader:
         for key, label in labels_of(items).items():
             item = self._frontier.pages[key]
             if item.label is None or (key in own and label.rstrip(".…") not in item.label):
-                if item.label and item.label.rstrip(".…") not in label:
+                is_recoded = item.detail("copy") == CopyTrust.RECODED
+                if item.label and item.label.rstrip(".…") not in label and not is_recoded:
                     self._frontier.reread(item)
                 item.label = label
                 self._frontier.changed(item)

@@ -10,7 +10,7 @@ from scrapy.http import Response
 from coursecrawl.crawling.answers import Answers
 from coursecrawl.crawling.frontier import Frontier
 from coursecrawl.crawling.listings.news import Admission
-from coursecrawl.crawling.pages import Page
+from coursecrawl.crawling.pages import CopyTrust, Page
 from coursecrawl.extract.cleaning import cleaned
 from coursecrawl.extract.garbling import is_garbled
 from coursecrawl.extract.rows import ListingRow, RowReader
@@ -108,7 +108,7 @@ class RowKeeper:
             # Two listings may show a resource with different columns. It belongs to the first, while that exists.
             owner = page.detail("owner", first.key)
             if page not in pages and (owner == first.key or owner not in self._frontier.pages):
-                if self._update(page, row, first):
+                if self._update(page, row, listing, first):
                     fresh.append((page, row.raw))
                 if page.role is Role.ROW and page.pending:
                     page.note(shown_on=listing.key)
@@ -140,7 +140,7 @@ class RowKeeper:
         page.note(guid=guid)
         return page
 
-    def _update(self, page: Page, row: ListingRow, first: Page) -> bool:
+    def _update(self, page: Page, row: ListingRow, listing: Page, first: Page) -> bool:
         """Note what the row says. Return whether it is a resource to be stored now."""
         frontier = self._frontier
         # A changing count of downloads is no reason to fetch a detail page again.
@@ -155,6 +155,10 @@ class RowKeeper:
         if page.role is Role.ROW and page.queued:
             return False
         page.note(digest=digest, owner=first.key)
+        if listing.detail("old_rule") and _only_the_rule_changed(page, facts):
+            page.note(row=row.raw, copy=page.detail("copy", CopyTrust.CHANGES))
+            frontier.changed(page)
+            return False
         was_read = page.queued and not page.pending
         frontier.reopen(page)
         if page.role is Role.ROW:
@@ -164,3 +168,11 @@ class RowKeeper:
         if was_read:
             page.queued = page.requested = False
         return False
+
+
+def _only_the_rule_changed(page: Page, facts: Raw) -> bool:
+    """Whether a detail page's row says what it said before, as far as both rules read it. Its copy then serves."""
+    before = page.detail("row", {})
+    says_the_same = all(before.get(name, value) == value for name, value in facts.items())
+    is_at_rest = page.role is Role.ITEM and page.productive and not (page.pending or page.queued)
+    return is_at_rest and (says_the_same or page.detail("copy") == CopyTrust.RECODED)
