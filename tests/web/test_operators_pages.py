@@ -140,6 +140,6 @@ def test_the_preview_reads_a_kept_copy_and_gives_its_date(site, home, signed_in)
     crawl()
     site.server.take_paths()
     text = (home.site_rules / "demo.yaml").read_text("utf-8").replace('"title": "h1"', '"title": "h1", "menu": "a"')
-    admin = signed_in("admin", is_admin=True)
+    admin = signed_in("admin")
     answer = admin.send("/admin/sites/demo/rule", text=text, url=f"{site.server.url}/soft/1.html", preview="")
-    assert re.search(r"copy of \d{4}-\d\d-\d\d", answer.text) and "首页" in answer.text and site.server.log == []
+    assert re.search(r"\d{4}-\d\d-\d\d 保存的副本", answer.text) and "首页" in answer.text and site.server.log == []
