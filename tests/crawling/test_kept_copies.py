@@ -223,7 +223,7 @@ def test_after_a_reported_redesign_no_value_is_changed_from_a_copy(site):
     before = [each.description for each in stored()]
     site.redesign(("h3>", "h4>"), ('<div id="intro">', "<h3>"), ("</div>", "</h3>"))
     KnownPage.update(pending=True).where(KnownPage.url.endswith("/1.html")).execute()
-    assert "description is left on 0" in crawl(code=1).err and len(site.pages_asked()) < 12
+    assert crawl(code=1).counts("description is left on #") == [0] and len(site.pages_asked()) < 12
     site.write_rule(fields=FIELDS | {"description": "h3"})
     crawl()
     assert [each.description for each in stored()] == before
@@ -231,14 +231,14 @@ def test_after_a_reported_redesign_no_value_is_changed_from_a_copy(site):
 
 def test_an_edit_that_loses_a_field_is_reported_and_the_values_stay(site):
     site.write_rule(fields=FIELDS | {"grade": ".typo"})
-    assert "grade is left on 0 of 12" in crawl(code=1).err and all(each.raw["grade"] for each in stored())
+    assert crawl(code=1).counts("grade is left on # of #") == [0, 12] and all(each.raw["grade"] for each in stored())
 
 
 def test_copies_do_not_hide_that_the_site_has_lost_a_field(site):
     site.redesign(("年级：", "学段："))
     KnownPage.update(pending=True).where(KnownPage.url.endswith("/1.html")).execute()
     site.write_rule(fields=WITH_AUTHOR)
-    assert "grade is left on 0" in crawl(code=1).err and all(each.raw["grade"] for each in stored())
+    assert crawl(code=1).counts("grade is left on #") == [0] and all(each.raw["grade"] for each in stored())
 
 
 def test_copies_neither_vouch_for_a_site_nor_undo_a_withdrawal(site):
@@ -340,7 +340,7 @@ def write_yaml(site, title):
 def test_repair_learns_from_copies_after_a_wrong_edit_but_not_after_a_redesign(site):
     write_yaml(site, ".typo")
     result = coursecrawl("learn", "--repair", "demo")
-    assert "+  title: h1" in result.out and "8 kept copies" in result.err and len(site.pages_asked()) == 1
+    assert "+  title: h1" in result.out and result.counts("# kept copies") == [8] and len(site.pages_asked()) == 1
     site.redesign(("h1>", "h2>"))
     for title in (".typo", "h1"):
         write_yaml(site, title)
