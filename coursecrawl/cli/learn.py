@@ -35,7 +35,9 @@ requests_option = click.option(
 @click.option("--force", is_flag=True, help="Replace that file if it exists.")
 @click.option("--listing", metavar="URL", help="With examples: the page that lists them.")
 @click.option("--json", "as_json", is_flag=True, help="Print the rule and its values as JSON, and write no file.")
-@click.option("--repair", is_flag=True, help="Propose new selectors for SITE, from the values already stored.")
+@click.option(
+    "--repair", is_flag=True, help="Propose new selectors and links for SITE, from the values already stored."
+)
 @click.option("--write", is_flag=True, help="With --repair: change the rule.")
 @requests_option
 @mirror_option
@@ -57,7 +59,7 @@ def learn(
       values: {title: 分数的意义, grade: 五年级}
     """
     from coursecrawl.crawling.preview import is_address
-    from coursecrawl.learn.examples import read_examples
+    from coursecrawl.learn.examples import cleared_fields, read_examples
     from coursecrawl.learn.from_examples import learn_from_examples, name_files_from
     from coursecrawl.learn.from_listing import learn_from_listing
 
@@ -77,8 +79,8 @@ def learn(
         if listing:
             raise click.UsageError("--listing needs a file of examples. Here the URL is the listing.")
         draft = learn_from_listing(home, source, mirror, say, requests)
-    elif Path(source).expanduser().exists():
-        draft = learn_from_examples(home, read_examples(Path(source).expanduser()), listing, mirror, say, requests)
+    elif (file := Path(source).expanduser()).exists():
+        draft = learn_from_examples(home, read_examples(file), listing, mirror, say, requests, cleared_fields(file))
     else:
         raise UserError(f"There is no file {source}. Give a file of examples, or a URL with http(s)://")
     if as_json:
@@ -116,7 +118,7 @@ def _repair(home: Home, site: str, write: bool, mirror: str | None) -> None:
     if repair.text == old.text:
         say("Nothing was changed." if repair.unmended else "The rule's fields still give the known values.")
     elif not write:
-        say("Nothing was changed. To save these selectors, add --write.")
+        say("Nothing was changed. To save these changes, add --write.")
     elif load_rule(site, home).document.text != old.text:
         raise UserError(f"{old.name} was edited while this command ran. Run this again.")
     else:

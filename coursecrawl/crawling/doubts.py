@@ -1,5 +1,6 @@
 """Pages that may be notices. They wait here until the run has seen enough to tell, and stay pending meanwhile."""
 
+import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -135,11 +136,18 @@ class Doubts:
             and sighting.shape not in norms.title_shapes,
             says_little=norms.says_little(sighting.raw),
             has_notice_for_text=sighting.has_notice_for_text,
-            has_text_of_its_own=sighting.page.backfill
+            has_substance=sighting.page.backfill
             and not (sighting.before or sighting.wording)
-            and sighting.length > 3 * SHORT_TEXT
-            and not norms.says_little(sighting.raw),
+            and _has_substance(sighting),
         )
+
+
+def _has_substance(sighting: Sighting) -> bool:
+    words = set(re.findall(r"[a-z]{4,}", sighting.own.get("title", "").lower()))
+    is_named_in_address = not words.isdisjoint(
+        re.findall(r"[a-z]+", sighting.url.rstrip("/").rpartition("/")[2].lower())
+    )
+    return sighting.length > 2 * SHORT_TEXT or "downloads" in sighting.own or is_named_in_address
 
 
 def _compare_title(sighting: Sighting, norms: Norms) -> tuple[bool, bool]:

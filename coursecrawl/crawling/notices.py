@@ -50,8 +50,8 @@ class Signs(NamedTuple):
     """Its text is far shorter than the site's pages usually have."""
     has_notice_for_text: bool = False
     """Its description is little else than a notice's words."""
-    has_text_of_its_own: bool = False
-    """In a first crawl, where the few pages before it are no sure measure: it says much, in no notice's words."""
+    has_substance: bool = False
+    """For a first crawl, whose norms are unsure: it has a long text, a file, or a title that its address spells."""
 
     @property
     def is_repeated(self) -> bool:
@@ -79,7 +79,7 @@ def trouble_of(signs: Signs, is_known: bool) -> PageTrouble | None:
         + (signs.says_little and signs.has_notice_for_text) * 2
     )
     in_favour = signs.is_confirmed + (has_many_fields and signs.own_fields == signs.usual_fields)
-    in_favour += (signs.has_text_of_its_own and not signs.is_repeated) * 2
+    in_favour += (signs.has_substance and not signs.is_repeated) * 2
     return plain if against - in_favour >= 2 else None
 
 

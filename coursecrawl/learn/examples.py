@@ -46,6 +46,14 @@ def read_examples(file: Path) -> list[Example]:
     return examples
 
 
+def cleared_fields(file: Path) -> set[str]:
+    """Those that the file names, and gives no value on any page."""
+    entries = [entry.get("values") for entry in read_yaml(file).data if isinstance(entry, dict)]
+    given = [values for values in entries if isinstance(values, dict)]
+    filled = {name for values in given for name in _filled(values)}  # type: ignore[attr-defined]
+    return {name.lower() for values in given for name in values} - filled
+
+
 def _filled(values: object) -> object:
     if not isinstance(values, dict):
         return values

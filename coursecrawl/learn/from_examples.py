@@ -1,12 +1,13 @@
 """A rule from a few pages and the values that are wanted from them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from coursecrawl.crawling.preview import declared_address, is_address, saved_document
 from coursecrawl.errors import UserError
+from coursecrawl.extract.fields import FieldReader
 from coursecrawl.extract.page import HtmlPage
-from coursecrawl.extract.scopes import Document
+from coursecrawl.extract.scopes import Document, scope_of
 from coursecrawl.extract.urls import host_of, origin_of
 from coursecrawl.fetch.errors import NotFetched
 from coursecrawl.fetch.site_urls import SiteUrls
@@ -35,6 +36,7 @@ def learn_from_examples(
     mirror: str | None,
     progress: ShowProgress,
     requests: int = MAX_REQUESTS,
+    cleared: Collection[str] = (),
 ) -> Draft:
     if listing and not all(is_address(example.page) for example in examples):
         raise UserError("With --listing, give every example as a URL: the links are learned from their addresses.")
@@ -59,6 +61,7 @@ def learn_from_examples(
         if isinstance(first, HtmlPage):
             draft, read = await draft_site(reader, starts[0], first, home, addresses)
             draft.comments[""] = draft.comments[""].replace(DRAFTED, _HEADING)
+            _drop_cleared(draft, cleared, list(pages.values()), home)
             further = {page.url: page for page in read if page.url not in addresses}
         elif first:
             raise UserError(f"{listing} is not an HTML page. Give a listing that links to the examples.")
@@ -71,6 +74,13 @@ def learn_from_examples(
         return _with_fields(draft, valued, pages | further, home, first if isinstance(first, HtmlPage) else None)
 
     return with_reader(home, bare_rule(starts, home), job, mirror, progress, requests)
+
+
+def _drop_cleared(draft: Draft, cleared: Collection[str], pages: Sequence[Document], home: Home) -> None:
+    """A guess that finds something where the operator says that there is nothing is wrong."""
+    reader = FieldReader(draft.rule(home).fields)
+    for name in {name for page in pages for name in reader.read(scope_of(page))}.intersection(cleared) - {"title"}:
+        draft.keys["fields"].pop(name, None)
 
 
 def read_saved(files: Sequence[str], rule: SiteRule) -> dict[str, Document]:

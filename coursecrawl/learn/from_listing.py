@@ -62,8 +62,8 @@ async def draft_site(
         if keys.resources or any(each.is_tried and not each.seen for each in judgement.of_kind(PageKind.UNKNOWN)):
             raise UserError(f"None of the pages that {url} lists could be read.")
         raise UserError(
-            f"{url} shows no list of links to resources, and leads to none. Give the address of a page that lists them. "
-            "If scripts build the list, write the rule by hand: see docs/recipes.md."
+            f"{url} shows no list of links to resources, and leads to none. "
+            "Give the address of a page that lists them. If scripts build the list, write the rule by hand: see docs/recipes.md."
         )
     samples = Samples([SampledPage(each.seen.page, each.texts) for each in read_ones if each.seen], page)
     draft = Draft(comments={"": DRAFTED}, listing=page.url)

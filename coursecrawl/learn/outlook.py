@@ -7,10 +7,11 @@ from statistics import median
 
 from coursecrawl.crawling.listings.next_link import why_not_followed
 from coursecrawl.crawling.notices import wording_of
+from coursecrawl.extract.rows import RowReader
 from coursecrawl.extract.urls import as_shown
 from coursecrawl.fetch.site_urls import Role, SiteUrls
 from coursecrawl.items import Raw
-from coursecrawl.learn.addresses import FOLDER, Address, grouped
+from coursecrawl.learn.addresses import FOLDER, Address
 from coursecrawl.learn.draft import Outlook
 from coursecrawl.learn.guessing.titles import says_the_same, window_title
 from coursecrawl.learn.survey import signs
@@ -19,9 +20,10 @@ from coursecrawl.learn.survey.link_keys import LinkKeys
 from coursecrawl.learn.survey.page_kinds import LITTLE_TEXT, PageFindings, PageKind
 from coursecrawl.learn.survey.site_map import KnownAddress
 from coursecrawl.rules.model import SiteRule
-from coursecrawl.text import counted
+from coursecrawl.text import counted, one_line, shorten
 
 FEWEST = 3
+LONG_TITLE = 120
 TOLERATED = 0.25
 """The share of the pages that may look wrong."""
 
@@ -34,7 +36,9 @@ def estimate(judgement: Judgement, keys: LinkKeys, rule: SiteRule, delay: float)
     listed = sum(
         each.pager.pages * max(map(judgement.resources_in, each.lists), default=0) for each in outer if each.pager
     )
-    pages = max(len(keys.resources) + (0 if paged or judgement.site.sitemaps else _behind_unread(judgement)), listed)
+    pages = max(
+        len(keys.resources) + (0 if paged or judgement.site.sitemaps else _behind_unread(judgement, keys)), listed
+    )
     is_open = any(each.pager and not each.pager.is_count_known for each in outer) and not judgement.site.sitemaps
     if is_open and not keys.needs_rows and (numbered := _count_by_numbers(judgement, outer)) > pages:
         pages, is_open = numbered, False
@@ -61,25 +65,14 @@ def _count_by_numbers(judgement: Judgement, listings: Sequence[PageFindings]) ->
     return seen[-1] - seen[0] if gaps and median(gaps) == 1 else 0
 
 
-def _behind_unread(judgement: Judgement) -> int:
-    total = 0.0
-    for members in grouped(
-        judgement.of_kind(PageKind.LISTING), lambda each: judgement.site.family(each.address)
-    ).values():
-        read = [
-            judgement.findings[each.address] for each in members if each.seen and not signs.index_kind(each.address)
-        ]
-        own = [
-            sum(
-                len(judgement.site.known[a].linked_from) == 1
-                for a in links.addresses
-                if judgement.kinds.get(a) is PageKind.RESOURCE
-            )
-            for each in read
-            for links in each.lists
-        ]
-        total += sum(own) / len(read) * sum(not each.is_tried for each in members) if read else 0
-    return round(total)
+def _behind_unread(judgement: Judgement, keys: LinkKeys) -> int:
+    """Each listing that was not read has as many resources of its own as the usual one that was."""
+    listings = [
+        each for each in keys.listings if not signs.index_kind(each.address) and each.seen is not judgement.site.start
+    ]
+    only_here = Counter(next(iter(each.linked_from)) for each in keys.resources if len(each.linked_from) == 1)
+    own = [only_here[each.address] for each in listings if each.seen]
+    return round(median(own) * sum(not each.is_tried for each in listings)) if own else 0
 
 
 def _parts(known: KnownAddress) -> int:
@@ -142,6 +135,14 @@ def doubts_about(
     ):
         if not any(known.address in judgement.listed_by for known in resources):
             yield "All its resources are entries of the site's menu, and no page lists them."
+    rows = [
+        row.raw.get("title", "")
+        for each in judgement.tables_of_files
+        if rule.rows
+        for row in RowReader(rule.rows).read(each.seen.page)
+    ]
+    if rows and (len(set(rows)) < len(rows) / 2 or median(map(len, rows)) > LONG_TITLE or median(map(len, rows)) < 2):
+        yield f"Its files get titles that are of little use, such as “{shorten(one_line(rows[-1]), 80)}”."
     yield from _doubts_about_reach(judgement, rule, len(resources) + files)
 
 

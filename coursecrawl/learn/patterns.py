@@ -14,6 +14,7 @@ MAX_NAMED = 6
 MAX_EXCEPTIONS = 25
 
 _STEP = "[^/?]+"
+_WORDS_AND_ID = re.compile(r".*[-_.](\d{5,})")
 
 Steps = tuple[str, ...]
 
@@ -59,6 +60,7 @@ def _alike(urls: list[str], root: Steps) -> Iterable[list[str]]:
     """A numbered name among names of words, as chapter2 beside preface, is just another name."""
     worded = {(each.steps[:-1], each.ending) for each in map(address_of, urls) if each.leaf_form == WORD}
     forms = grouped(urls, lambda url: address_of(url).leaf_form)
+    ends_in_ids = _end_in_ids([address_of(url).steps for url in urls]) and len(forms) > 1
     lettered = sum(form[:1].isalpha() for form in forms)
 
     def kind(url: str) -> Hashable:
@@ -66,11 +68,21 @@ def _alike(urls: list[str], root: Steps) -> Iterable[list[str]]:
         if address.query:
             return address.query_form, len(address.steps), address.steps[-1:] if address.ending != FOLDER else ()
         is_word = (address.steps[:-1], address.ending) in worded or (worded and len(forms[address.leaf_form]) < 5)
+        if not address.steps:
+            return None
+        if ends_in_ids:
+            return "id", address.ending
         is_word = is_word or (lettered > 2 and address.leaf_form[:1].isalpha())
         is_dated = any(step.isdecimal() for step in address.steps[len(root) : -1][:1])
         return WORD if is_word else address.leaf_form, address.ending, len(address.steps) == len(root) + 1, is_dated
 
     return grouped(urls, kind).values()
+
+
+def _end_in_ids(paths: Sequence[Steps]) -> bool:
+    """As in bai-toan-lop-3-10001. Four digits may be a year, which identifies nothing."""
+    ids = [_WORDS_AND_ID.fullmatch("".join(path[-1:])) for path in set(paths)]
+    return len({match[1] for match in ids if match}) == len(ids)
 
 
 def _by_path(urls: list[str], root: Steps) -> Iterator[list[str]]:
@@ -79,7 +91,7 @@ def _by_path(urls: list[str], root: Steps) -> Iterator[list[str]]:
     base = root if all(each.lies_under(root) and each.steps != root for each in addresses) else ()
     paths = [each.steps[len(base) :] for each in addresses if each.steps]
     if not paths:
-        yield [f"{HOST}{_ending(urls)}$"]
+        yield [HOST + _ending(urls) + _end(urls)]
         return
     forms = {form_of(path[-1]) for path in paths}
     is_numbered = len(forms) == 1 and WORD not in forms
@@ -88,7 +100,8 @@ def _by_path(urls: list[str], root: Steps) -> Iterator[list[str]]:
 
     def pattern(folders: str, leaf: str = leaf) -> str:
         body = f"{folders}(?P<id>{leaf})" if has_own_id else f"(?P<id>{folders}{leaf})"
-        return f"{root_of(base)}/{body}{_ending(urls)}" + (r"(?:\?|$)" if any("?" in url for url in urls) else "$")
+        body = rf"{folders}[^/?]*[-_.](?P<id>\d{{5,}})" if not is_numbered and _end_in_ids(paths) else body
+        return f"{root_of(base)}/{body}{_ending(urls)}" + _end(urls)
 
     depths = sorted({len(path) - 1 for path in paths})
     if depths == [0]:
@@ -145,11 +158,18 @@ def _name(urls: Sequence[str]) -> str:
 
 
 def _ending(urls: Iterable[str]) -> str:
-    tails = {re.sub("/+", "/", tail_of(url)) for url in urls}
+    written = set(map(tail_of, urls))
+    tails, slash = {re.sub("/+", "/", tail) for tail in written}, "/+" if "//" in written else "/"
     indexes = one_of(sorted(escape(tail[1:]) for tail in tails if tail[1:] and tail[0] == "/") or [""])
-    if not indexes:
-        return "/?" if "" in tails else one_of(sorted(map(escape, tails)))
-    return f"(?:/(?:{indexes})?)?" if "" in tails else f"/(?:{indexes})?"
+    if indexes:
+        return f"(?:{slash}(?:{indexes})?)?" if "" in tails else f"{slash}(?:{indexes})?"
+    if "" in tails:
+        return "/*" if "//" in written else "/?"
+    return slash if tails == {"/"} else one_of(sorted(map(escape, tails)))
+
+
+def _end(urls: Iterable[str]) -> str:
+    return r"(?:\?|$)" if any("?" in url for url in urls) else "$"
 
 
 def _by_query(urls: list[str], root: Steps) -> Iterator[list[str]]:
@@ -163,7 +183,7 @@ def _by_query(urls: list[str], root: Steps) -> Iterator[list[str]]:
     name = max([each for each in values if each not in routes] or list(values), key=how_telling)
     if len({each.steps for each in addresses}) > len(set(values[name])):
         for candidate in _by_path([url.partition("?")[0] for url in urls], root):
-            yield [pattern.removesuffix("$") + r"(?:\?|$)" for pattern in candidate]
+            yield [pattern.removesuffix("$") + _end(urls) for pattern in candidate]
         return
     value = r"\d+" if all(map(str.isdecimal, values[name])) else "[^&]+"
     path = HOST + "".join(f"/{_column(each)}" for each in zip(*(each.steps for each in addresses), strict=True))
@@ -197,7 +217,7 @@ def _tree_pattern(urls: Sequence[str], root: Steps) -> str:
     first = name if (first := _first_step(paths)) == _STEP else first
     deeper = max(map(len, paths)) - 1
     below = "" if not deeper else f"(?:/{name})" + ("?" if deeper == 1 else f"{{0,{deeper}}}")
-    return f"{root_of(root)}/{first}{below}{_ending(urls)}$"
+    return f"{root_of(root)}/{first}{below}{_ending(urls)}{_end(urls)}"
 
 
 def _flat_pattern(urls: Sequence[str], is_exact: bool) -> str:
@@ -212,7 +232,7 @@ def _flat_pattern(urls: Sequence[str], is_exact: bool) -> str:
     path = "".join(f"/{describe(each)}" for each in zip(*(address.steps for address in addresses), strict=True))
     pairs = zip(*(address.query for address in addresses), strict=True)
     query = "&".join(escape(same[0][0]) + describe([value for _, value in same], False) for same in pairs)
-    return HOST + path + _ending(urls) + (rf"\?{query}$" if query else "$")
+    return HOST + path + _ending(urls) + (rf"\?{query}$" if query else _end(urls))
 
 
 def exceptions(unwanted: Sequence[str], wanted: Collection[str], root: Steps) -> list[str]:

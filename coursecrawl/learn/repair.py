@@ -17,7 +17,8 @@ from coursecrawl.learn.draft import one_or_more
 from coursecrawl.learn.examples import agrees, located, shown
 from coursecrawl.learn.fields.learning import learn_field
 from coursecrawl.learn.from_examples import read_saved
-from coursecrawl.learn.reading import PageReader, ShowProgress, typed_url, with_reader
+from coursecrawl.learn.reading import MAX_REQUESTS, PageReader, ShowProgress, typed_url, with_reader
+from coursecrawl.learn.repair_links import LinkRepair
 from coursecrawl.rules.examples import Example
 from coursecrawl.rules.loading import RuleFile, validate_rule
 from coursecrawl.rules.model import SiteRule
@@ -40,20 +41,25 @@ class Repair(NamedTuple):
 
 def repair_rule(home: Home, rule_file: RuleFile, mirror: str | None, progress: ShowProgress) -> Repair:
     rule, folder = rule_file.rule, Path(rule_file.document.name).parent
-    known = {example.page: example for example in _stored_examples(home, rule_file)}
+    stored = _stored_examples(home, rule_file)
+    known = {example.page: example for example in stored}
     known = {typed_url(each.page): each for each in rule.examples if is_address(each.page) and each.values} | known
 
     async def job(reader: PageReader) -> Repair:
         if repair := await _repaired_from_copies(home, rule_file, known, reader):
             return repair
-        pages = await reader.some(known, PAGES)
-        if not pages:
+        links = LinkRepair(rule_file, [str(each.values["title"]) for each in stored if "title" in each.values])
+        await links.run(reader, home)
+        moved = {url: each for each in stored if (url := links.new_addresses.get(str(each.values.get("title"))))}
+        pages = await reader.some(moved or known, PAGES)
+        if not pages and not links.notes:
             raise UserError(f"None of the pages of {rule_file.site} could be read. If they have moved, learn it again.")
-        evidence = [(page, known[url]) for url, page in pages.items()]
-        return await _repaired(home, rule_file, evidence, reader.client.fetch_part)
+        evidence = [(page, (moved or known)[url]) for url, page in pages.items()]
+        repair = await _repaired(home, links.rule_file, evidence, reader.client.fetch_part)
+        return repair._replace(notes=links.notes + repair.notes)
 
     if known:
-        return with_reader(home, rule, job, mirror, progress)
+        return with_reader(home, rule, job, mirror, progress, 2 * MAX_REQUESTS)
     saved = {located(example.page, folder): example for example in rule.examples if example.values}
     if not saved:
         raise UserError(f"{rule_file.site} has no stored resources and no examples to learn from. Learn it again.")
@@ -100,7 +106,10 @@ def _stored_examples(home: Home, rule_file: RuleFile) -> list[Example]:
     resources = Resource.select(Resource.url, Resource.raw).where(Resource.site == site)
     newest = resources.order_by(Resource.withheld, Resource.recency.desc(), Resource.id).limit(STORED_CONSIDERED)
     examples = [
-        Example(page=resource.url, values={k: v for k, v in resource.raw.items() if k in rule_file.rule.fields and v})
+        Example(
+            page=resource.url,
+            values={k: v for k, v in resource.raw.items() if k in (*rule_file.rule.fields, "title") and v},
+        )
         for resource in newest
     ]
     return sorted((example for example in examples if example.values), key=lambda example: -len(example.values))

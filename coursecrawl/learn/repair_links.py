@@ -29,7 +29,7 @@ class LinkRepair:
     async def run(self, reader: PageReader, home: Home) -> None:
         rule, addresses = self.rule_file.rule, SiteUrls(self.rule_file.rule)
         page = await reader.optional(addresses.home_url) if rule.links.item and not rule.rows else None
-        if not isinstance(page, HtmlPage) or page.is_data:
+        if not isinstance(page, HtmlPage) or page.is_data or await _shows_items(reader, page, addresses):
             return
         judgement = await explore(reader, addresses.home_url, page)
         resources = judgement.of_kind(PageKind.RESOURCE)
@@ -65,3 +65,24 @@ class LinkRepair:
             document = with_entry(self.rule_file.document, ["links"], key, one_or_more([*new, *old]))
             self.rule_file = validate_rule(self.rule_file.site, document, home)
             self.notes.append(f"links.{key} no longer matched the site's addresses, and would get {', '.join(new)}")
+
+
+async def _shows_items(reader: PageReader, start: HtmlPage, addresses: SiteUrls) -> bool:
+    """Whether the rule still matches the longest list of the start page, or of a listing behind it."""
+    seen = SeenPage(start, addresses)
+    listings = (
+        link.url for link in seen.links if addresses.role(link.url) is Role.FOLLOW and link.address != seen.address
+    )
+    if not _matches_longest_list(seen, addresses):
+        behind = (await reader.some(listings, 1)).values()
+        return any(
+            isinstance(page, HtmlPage) and _matches_longest_list(SeenPage(page, addresses), addresses)
+            for page in behind
+        )
+    return True
+
+
+def _matches_longest_list(seen: SeenPage, addresses: SiteUrls) -> bool:
+    lists = [each.links for each in seen.lists if not (each.is_of_files or each.links[0].in_navigation)]
+    longest = max(lists, key=lambda links: sum(len(link.text) for link in links), default=[])
+    return 2 * sum(addresses.role(link.url) is Role.ITEM for link in longest) > len(longest)

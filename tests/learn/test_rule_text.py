@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from coursecrawl.errors import UserError
 from coursecrawl.extract.urls import resolve
 from coursecrawl.learn.draft import Draft
-from coursecrawl.learn.language import language_of
-from coursecrawl.learn.patterns import item_patterns, later_page_pattern, matches, section_pattern
+from coursecrawl.learn.guessing.language import language_of
+from coursecrawl.learn.patterns import item_patterns, listing_patterns, matches
+from coursecrawl.learn.survey.pager import later_page_pattern
 from coursecrawl.rules.writing import with_entry
 from coursecrawl.yamlfile import parse_yaml
 
@@ -32,7 +33,7 @@ def test_any_text_reads_back_as_it_was(name, value, comment):
 def test_patterns_fit_the_addresses_that_they_come_from(urls):
     patterns = item_patterns(urls)
     assert all(matches(patterns, url) for url in urls)
-    assert matches([section_pattern(urls[:1])], urls[0])
+    assert matches(listing_patterns(urls[:1], ()), urls[0])
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ def test_patterns_fit_the_addresses_that_they_come_from(urls):
         (["/2024/1.htm", "/2025/1.htm"], "/2026/1.htm", "2026/1", "/2026/index.htm"),
         (["/bai/toan-10001.html", "/bai/van-hoc-10002.html"], "/bai/su-10003.html", "10003", "/bai/toan.html"),
         (["/v.php?m=show&id=1", "/v.php?m=show&id=2"], "/v.php?id=30&m=show", "30", "/v.php?m=list&id=1"),
-        (["/课件/分数/", "/课件/浮力/"], "/课件/方程/", "方程", "/课件/page/2/"),
+        (["/课件/分数/", "/课件/浮力/"], "/课件/方程/", "课件/方程", "/课件/page/2/"),
     ],
 )
 def test_an_item_pattern_finds_the_id_of_an_unseen_page(samples, unseen, id_, other):
@@ -53,7 +54,7 @@ def test_an_item_pattern_finds_the_id_of_an_unseen_page(samples, unseen, id_, ot
 
 
 def test_later_pages_keep_the_sections_number_and_no_other():
-    pattern = later_page_pattern([f"{SITE}/list.php?tid=3&total=90&page=2"], f"{SITE}/list.php?tid=3")
+    pattern = later_page_pattern(f"{SITE}/list.php?tid=3", [f"{SITE}/list.php?tid=3&total=90&page=2"])
     assert matches([pattern], f"{SITE}/list.php?tid=3&total=91&page=7")
     assert not matches([pattern], f"{SITE}/list.php?tid=4&total=90&page=2")
 

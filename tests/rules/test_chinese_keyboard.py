@@ -47,7 +47,9 @@ TYPED = {
 
 def read(text, home):
     loaded = validate_rule("demo", parse_yaml(text, "demo.yaml"), home)
-    return loaded.rule.model_dump(), [(entry.raw, entry.meaning) for entry in SiteNormalizer(loaded, home).entries]
+    return loaded.rule.model_dump(exclude={"dictionary"}), [
+        (entry.raw, entry.meaning) for entry in SiteNormalizer(loaded, home).entries
+    ]
 
 
 def slips():

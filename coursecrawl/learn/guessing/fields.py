@@ -80,10 +80,10 @@ def _date(samples: Samples, by_label: list[Written]) -> list[Written]:
     named = [each for each in selectors_of(dated) if re.search("(?i)date|time|publish", each.split()[-1])]
     in_addresses = list(map(_day, samples.values("published", _DATE_IN_ADDRESS)))
     declared = [_day(next(iter(read_metadata(page, False).get("published", ())), "")) for page in samples.pages]
-    choices: list[list[Written]] = [by_label] if by_label else []
-    choices += [[], *([each] for each in named), [{"css": "time", "attr": "datetime"}]]
-    # The line under the title, before any date of a sidebar's or the text's.
-    choices += [[{"css": f"{heading} + *", "regex": _DATE}] for heading in ("h1", "h2")] + [[{"regex": _DATE}]]
+    # The line under the title comes before any date of a sidebar's or the text's.
+    by_text: list[Written] = [{"css": f"{heading} + *", "regex": _DATE} for heading in ("h1", "h2")]
+    single: list[Written] = [*named, {"css": "time", "attr": "datetime"}, *by_text, {"regex": _DATE}]
+    choices: list[list[Written]] = [*filter(None, [by_label]), [], *([each] for each in single)]
     for finders in choices:
         texts = [
             next(filter(None, each), "")

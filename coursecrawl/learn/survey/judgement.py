@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable
 
-from coursecrawl.learn.addresses import FOLDER, WORD, Address, address_of, grouped
+from coursecrawl.learn.addresses import FOLDER, NUMBER, WORD, Address, address_of, grouped
 from coursecrawl.learn.survey import signs
 from coursecrawl.learn.survey.page_kinds import PageFindings, PageJudge, PageKind
 from coursecrawl.learn.survey.seen_page import LinkList, SeenPage
@@ -155,6 +155,9 @@ class Judgement:
         """A page with a text of its own is a resource only if the site offers it among others of its kind."""
         candidates = {known.address for known in self.of_kind(PageKind.RESOURCE)}
         offered = {each for each in candidates if self._is_offered(each) and not self.stands_alone(each)}
+        # A page or two beside the home page are the site's own, even if it lists them.
+        on_top = {each for each in offered - set(self._examples) if self.is_top_level(each)}
+        offered -= on_top if len(on_top) < MIN_CONTENTS and len(offered) > 5 * len(on_top) else set()
         for members in self.families.values():
             own = {known.address for known in members if not self.stands_alone(known.address)} & candidates
             is_deep = any(not self.is_top_level(address) for address in own)
@@ -170,6 +173,19 @@ class Judgement:
         for links in (each for findings in self.findings.values() for each in (*findings.lists, *findings.menus)):
             if 2 * len(links.addresses & offered) > len(links.addresses) > 3:
                 offered |= links.addresses & undecided
+        # A sitemap also has the sections that the site has taken out of its menu.
+        linked = [each for each in offered if self.site.known[each].linked_from]
+        sections = {""} | {
+            NUMBER.sub("0", step)
+            for each, known in self.site.known.items()
+            if known.linked_from
+            for step in self.site.below_root(each)[:1]
+        }
+        offered -= {
+            each
+            for each in offered
+            if self.site.family(each).section not in sections and len(linked) > 2 * MIN_CONTENTS
+        }
         self.kinds |= dict.fromkeys(candidates - offered, PageKind.OTHER) | dict.fromkeys(offered, PageKind.RESOURCE)
         for address, findings in self.findings.items():
             if address in candidates - offered and any(self.resources_in(each) > 1 for each in findings.lists):

@@ -33,7 +33,9 @@ _COMMENTS = {
 
 
 def _urls(known: Sequence[KnownAddress]) -> list[str]:
-    return [url for each in known[:: len(known) // MAX_COMPARED + 1] for url in each.urls if "//" not in url[8:]]
+    return [
+        url for each in known[:: len(known) // MAX_COMPARED + 1] for url in each.urls if "//" not in url[8:].rstrip("/")
+    ]
 
 
 class LinkKeys:
@@ -59,7 +61,10 @@ class LinkKeys:
     def write(self, draft: Draft) -> None:
         judgement, root = self._judgement, self._root
         wanted = _urls([each for each in self.resources if each.address.lies_under(root)])
-        listings = [url if address_of(url).query else url.partition("?")[0] for url in _urls(self.listings)]
+        spelled = dict.fromkeys(_urls(self.listings))
+        listings = [
+            url for url in spelled if address_of(url).query or "?" not in url or url.partition("?")[0] not in spelled
+        ]
         later = _urls(judgement.of_kind(PageKind.LATER_PAGE))
         unneeded = [each for each in judgement.of_kind(PageKind.OTHER, PageKind.LISTING) if each not in self.listings]
         others = _urls([each for each in unneeded if each.address.lies_under(root)])
@@ -151,7 +156,7 @@ class LinkKeys:
     def _start_urls(self) -> list[str]:
         judgement, site = self._judgement, self._site
         urls, resources = [site.start.page.url], {each.address for each in self.resources}
-        if self.needs_rows or self.paged:
+        if self.needs_rows:
             return urls
 
         def shown_by(findings: PageFindings) -> int:
@@ -160,7 +165,11 @@ class LinkKeys:
         # A crawl looks for news on listings only. A book may have its contents only beside its chapters.
         fullest = max(judgement.findings.values(), key=shown_by)
         on_listings = {link.address for each in self.listings if each.seen for link in each.seen.links} & resources
-        if fullest.seen.address in resources and shown_by(fullest) > 2 * len(on_listings):
+        if fullest.seen.address in resources and shown_by(fullest) > 2 * len(on_listings) and not self.paged:
             urls.append(fullest.seen.page.url)
-        unlinked = sum(each.in_sitemap and not each.linked_from for each in self.resources)
-        return urls + (site.sitemaps if unlinked > len(self.resources) / 2 else [])
+        # Later pages lead to all of their kind. Of the others, some may be in no menu that the survey saw.
+        paged = {
+            site.family(address).shape for each in self.paged for links in each.lists for address in links.addresses
+        }
+        unlinked = [each for each in self.resources if each.in_sitemap and not each.linked_from]
+        return urls + (site.sitemaps if any(site.family(each.address).shape not in paged for each in unlinked) else [])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from coursecrawl.extract.nodes import ancestors
+from coursecrawl.extract.nodes import ancestors, text_of
 from coursecrawl.extract.rows import RowReader
 from coursecrawl.fetch.site_urls import without_fragment, without_visitor
 from coursecrawl.learn.selectors import plain_selectors
@@ -18,6 +18,7 @@ MAX_TITLE = 200
 _SAYS_NOTHING = re.compile(
     r"(?i)\W*(?:(?:\w{0,4}下[载載]|查看|打开|download|view|open|click|link|here|file|pdf|docx?|pptx?|tải|về|xuống|xem)\W*){0,3}"
 )
+_NAMES_A_CARD = ("h1, h2, h3, h4, h5, h6", "[class*=title]", "[class*=name]", "strong, b")
 _BESIDE_LINKS = "text()[normalize-space()][not(ancestor::a)]"
 # What a file's title can be made of, the nearest first.
 _CONTEXTS = (
@@ -76,6 +77,15 @@ def _best_finder(wanted: Wanted, finders: Iterable[Any]) -> Any:
 def _title_of_files(rows: dict[str, Any], wanted: Wanted) -> dict[str, Any] | None:
     """None where the links' texts will do. "Mark Scheme" needs its row, and the headings above it."""
     texts = [link.text for _, links in wanted for link in links]
+    nodes = [link.node for _, links in wanted for link in links]
+    for selector in _NAMES_A_CARD:
+        names = [text_of(name) if (name := node.css_first(selector)) else "" for node in nodes]
+        if (
+            sum(len(text) > len(name) > 2 for name, text in zip(names, texts, strict=True))
+            > 0.8 * len(texts)
+            <= len(set(names))
+        ):
+            return {"css": selector}
     if sum("\n" in text for text in texts) > len(texts) / 2:
         return {"xpath": ".", "regex": r".*\w.*"}  # The link is a whole card, whose first line names it.
     is_mute = sum(bool(_SAYS_NOTHING.fullmatch(text)) for text in texts) > len(texts) / 2

@@ -82,6 +82,8 @@ def editor(
         "previews": previews,
         "names": wording().names,
         "notes": [],
+        "doubts": [],
+        "outlook": None,
         "listing": "",
         "samples": [],
     }
