@@ -123,8 +123,12 @@ def _stuck(news: Sequence[Page], now: int) -> list[Page]:
 
 def _add_listings(evidence: RunEvidence, answers: Answers, now: int) -> None:
     troubled = [page for page in answers.troubled if page.role is Role.FOLLOW and page.productive and page.trouble]
+    # A rule that was just edited may have been given the listings' new addresses.
+    moved = {page for page in troubled if page.trouble_kind is PageTrouble.GONE and page.detail("old_rule")}
     emptied = [
-        page for page in troubled if page.trouble_kind is not PageTrouble.REFUSED and not page.has_lasting_trouble(now)
+        page
+        for page in troubled
+        if page.trouble_kind is not PageTrouble.REFUSED and not page.has_lasting_trouble(now) and page not in moved
     ]
     evidence.listings, evidence.emptied = answers.listings, len(emptied)
     evidence.emptied_may_pass = all(page.trouble_kind is not PageTrouble.UNMATCHED for page in emptied)

@@ -18,14 +18,14 @@ WORD = "*"
 _SCRIPTS = "s?html?|xhtml|php|aspx?|jspx?|do|action|cfm|cgi"
 _TAIL = re.compile(rf"(?i)(?:(/+(?:index|default)\.(?:{_SCRIPTS}))|(\.(?:{_SCRIPTS}))|/*)$")
 _NO_PAGE = re.compile(
-    rf"(?i)\.(?:{'|'.join(PICTURES)}|css|js|json|xml|rss|atom|txt|md|rst|py|ipynb|[a-z]{{1,2}}z|exe|apk)$"
+    rf"(?i)\.(?:{'|'.join(PICTURES)}|css|js|json|xml|rss|atom|txt|md|rst|py|ipynb|[a-z]{{1,2}}z|exe|apk)$|/\.[^/]*$"
 )
 _NUMBERED_NAME = re.compile(r"(?i)[a-z]*(?:[-_][a-z]+)?(?:[-_]?\d+)+")
 # These say which page of a script is meant, where other parameters say which record.
 _ROUTING = re.compile(r"(?i)(?:[acmrs]|mod(?:ule)?|act(?:ion)?|do|op|view|option|task|controller|method|app|type)=")
 _NAMES_ITS_PAGE = re.compile(r"-|[^\x00-\x7f]|\d")
 _IDENTIFYING = re.compile(
-    r"(?i)(?:^|&)(?:\w*(?:id|page\w*|no|num)=|(?:p|pn|cat|slug|name|start|offset|after|before)=|\w+$)"
+    r"(?i)(?:^|&)(?:\w*(?:id|page\w*|no|num)=|(?:p|pn|cat|slug|name|start|offset|after|before|cursor|\w+-max)=|\w+$)"
 )
 _IS_SCRIPT = re.compile(r"(?i).*\.(?:php|aspx?|jspx?|do|action|cfm|cgi)")
 

@@ -14,11 +14,16 @@ from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.rules.base import as_list
 from coursecrawl.rules.examples import Example
 from coursecrawl.rules.model import SiteRule
+from coursecrawl.text import comparable
 
 _COLUMNS = {"grade": "grades", "subject": "subjects"}
 _OTHER_EVIDENCE = ("title", "breadcrumb", "keywords")
 TOLERATED = 0.2
 """The share of pages on which a field may contradict them. A title can mislead too."""
+
+
+def stands_in_evidence(text: str, raw: Raw) -> bool:
+    return any(comparable(text) in comparable(raw.get(key, "")) for key in _OTHER_EVIDENCE)
 
 
 class OtherEvidence:
@@ -30,13 +35,18 @@ class OtherEvidence:
         )
 
     def gives(self, name: str, typed: Any, raw: Raw) -> bool:
-        wanted = self._reading(name, {name: typed if isinstance(typed, str) else ", ".join(typed)})
-        return bool(wanted) and wanted == self._of_others(name, raw)
+        text = typed if isinstance(typed, str) else ", ".join(typed)
+        wanted, known = self._reading(name, {name: text}), self._of_others(name, raw)
+        # In 高中二年级, the words around the typed ones say which grade is meant.
+        return bool(known) and (wanted == known or stands_in_evidence(text, raw))
+
+    def shows_teaching(self, raw: Raw) -> bool:
+        return "downloads" in raw or any(self._reading(name, raw) for name in _COLUMNS)
 
     def contradiction(self, name: str, raws: Sequence[Raw]) -> Raw | None:
         """One of the pages on which the field says something else, if that is so on too many."""
         pairs = [(raw, self._reading(name, {name: raw.get(name)}), self._of_others(name, raw)) for raw in raws]
-        compared = [(raw, own.isdisjoint(others)) for raw, own, others in pairs if own and others]
+        compared = [(raw, own.isdisjoint(others)) for raw, own, others in pairs if name in raw and others]
         wrong = [raw for raw, differs in compared if differs]
         # One value on every page, against even one title, is a word of the site's menu.
         is_constant = len({raw.get(name) for raw in raws}) == 1
@@ -77,7 +87,8 @@ class FieldLearner:
         if is_given and (self._draft.listing or name in ("description", "body")):
             return None
         learned = learn_field(name, [(self._documents[n], value) for n, value in typed.items()], self._others)
-        is_labelled = any(isinstance(each, dict) and "label" in each for each in learned.finders) and not learned.missed
+        labels = [each["label"] for each in learned.finders if isinstance(each, dict) and "label" in each]
+        is_labelled = not learned.missed and any(not stands_in_evidence(each, before[min(typed)]) for each in labels)
         if (
             not is_labelled
             and name not in fields
@@ -87,6 +98,8 @@ class FieldLearner:
         self.nearest |= {(name, list(typed)[n]): text for n, text in learned.missed}
         if not learned.finders or (learned.missed and (is_given or name in fields)):
             return None
+        if name in fields and len(learned.finders) >= len(typed) > 2:
+            return self._explain(name, "each typed value would need a finder of its own")
         old = dict(fields)
         fields[name] = one_or_more(learned.finders)
         after = self._read()

@@ -9,12 +9,14 @@ from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.rows import RowReader
 from coursecrawl.fetch.errors import NotFetched
 from coursecrawl.home import Home
+from coursecrawl.learn.corrections import OtherEvidence
+from coursecrawl.learn.doubts import doubts_about
 from coursecrawl.learn.draft import Draft, Outlook, one_or_more
 from coursecrawl.learn.guessing.fields import guess_continuation, guess_fields
 from coursecrawl.learn.guessing.language import guess_language, language_of
 from coursecrawl.learn.guessing.samples import SampledPage, Samples
 from coursecrawl.learn.guessing.titles import site_name
-from coursecrawl.learn.outlook import doubts_about, estimate
+from coursecrawl.learn.outlook import estimate
 from coursecrawl.learn.presets import extend_preset
 from coursecrawl.learn.reading import (
     MAX_REQUESTS,
@@ -25,7 +27,7 @@ from coursecrawl.learn.reading import (
     typed_url,
     with_reader,
 )
-from coursecrawl.learn.survey.exploring import KEPT_FOR_CHECKS, explore, read, spread
+from coursecrawl.learn.survey.exploring import KEPT_FOR_CHECKS, explore, first_page, read, spread
 from coursecrawl.learn.survey.judgement import Judgement
 from coursecrawl.learn.survey.link_keys import LinkKeys
 from coursecrawl.learn.survey.page_kinds import PageKind
@@ -55,6 +57,8 @@ async def draft_site(
     reader: PageReader, url: str, page: HtmlPage, home: Home, examples: Sequence[str] = ()
 ) -> tuple[Draft, list[HtmlPage]]:
     """The draft, and the resources' pages that were read."""
+    if (first := await first_page(reader, page)) is not page:
+        url, page = first.url, first
     judgement = await explore(reader, url, page, examples)
     keys = LinkKeys(judgement)
     read_ones = [each for each in keys.resources if each.seen][:MAX_SAMPLES]
@@ -63,7 +67,8 @@ async def draft_site(
             raise UserError(f"None of the pages that {url} lists could be read.")
         raise UserError(
             f"{url} shows no list of links to resources, and leads to none. "
-            "Give the address of a page that lists them. If scripts build the list, write the rule by hand: see docs/recipes.md."
+            "Give the address of a page that lists them. "
+            "If scripts build the list, write the rule by hand: see docs/recipes.md."
         )
     samples = Samples([SampledPage(each.seen.page, each.texts) for each in read_ones if each.seen], page)
     draft = Draft(comments={"": DRAFTED}, listing=page.url)
@@ -97,6 +102,12 @@ async def _check(reader: PageReader, draft: Draft, judgement: Judgement, keys: L
     draft.doubts = list(
         doubts_about(judgement, rule, checked, [*zip(known, (raw for _, raw in draft.pages), strict=True)])
     )
+    if not judgement.tables_of_files and not any(
+        OtherEvidence(rule, home).shows_teaching(raw) for _, raw in draft.pages
+    ):
+        draft.notes.append(
+            "None of the pages that were read has a file, a grade or a subject. Is this a teaching site?"
+        )
     draft.outlook = estimate(judgement, keys, rule, reader.delay)
     files = [
         row for each in judgement.tables_of_files if rule.rows for row in RowReader(rule.rows).read(each.seen.page)

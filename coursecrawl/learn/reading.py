@@ -34,6 +34,8 @@ class PageReader:
         self._origins: set[str] = set()
         self.addresses = client.addresses
         self.responses: dict[str, Response] = {}
+        self.files: set[str] = set()
+        """The addresses that answered with a file."""
         self._progress = progress
         self._known: dict[str, Document | str] = {}
 
@@ -77,7 +79,9 @@ class PageReader:
             self._progress(f"Reading {as_shown(url)} (request {self._made + 1} of at most {self._most})")
             try:
                 response = self.responses[url] = await fetch_page(self.client, url)
-                self._known[url] = document_of(response, self.client.rule) or "is a file, not a page"
+                document = document_of(response, self.client.rule)
+                self.files |= set() if document else {url}
+                self._known[url] = document or "is a file, not a page"
             except NotFetched as error:
                 self._known[url] = str(error)
                 self._progress("  There is none." if is_guess else f"  It {error}.")

@@ -11,13 +11,15 @@ from coursecrawl.extract.furniture import lies_in_navigation
 from coursecrawl.extract.nodes import ancestors
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.urls import host_of
+from coursecrawl.learn.addresses import path_of
 from coursecrawl.learn.guessing.samples import MAX_NODES, Samples, Written, covering, selectors_of
 from coursecrawl.learn.patterns import matches
 from coursecrawl.learn.survey.seen_page import MAX_LINKS
-from coursecrawl.normalize.link_kinds import PICTURES, is_download
+from coursecrawl.normalize.link_kinds import PICTURES, is_download, is_file
 
 _SAYS_DOWNLOAD = re.compile(r"(?i)网盘|下载|下載|download|tải (?:về|xuống|file)")
 _NAMES_DOWNLOADS = re.compile(r"(?i)down|file|attach|xiazai")
+_SCRIPT_FOR_FILES = re.compile(r"(?i)[\w=]*(?:down|attach)[a-z_.]*")
 _NO_DOWNLOAD = re.compile(rf"(?i)\.(?:{'|'.join(PICTURES)}|rst|md|(?:rst|md)\.txt)(?:[?#!@]|$)")
 
 
@@ -46,6 +48,7 @@ def guess_downloads(samples: Samples, item: Sequence[str]) -> list[Written]:
         finders += [
             *(each for each in selectors if each != "a" and (not each.endswith(" a") or _NAMES_DOWNLOADS.search(each))),
             *({"link_text": match[0]} for url in by_words[:1] if (match := _SAYS_DOWNLOAD.search(own[url].text()))),
+            *(f'a[href*="{word[0]}"]' for url in by_words[:1] if (word := _SCRIPT_FOR_FILES.search(path_of(url)))),
             *(f'{each}[href*="{host}/" i]' for host in _hosts(by_words) for each in selectors[:MAX_NODES]),
         ]
     candidates = [(finder, samples.values("downloads", finder)) for finder in finders]
@@ -75,9 +78,15 @@ def _offers(page: HtmlPage) -> Iterator[tuple[str, LexborNode]]:
             continue
         if text.startswith("http") and host_of(url) != host_of(page.url):
             text = "".join(above.text()[:2000] for above in islice(ancestors(node), 2))
-        is_named = "download" in node.attrs or (_SAYS_DOWNLOAD.search(text) and not _is_another_page(url, page, text))
+        is_named = "download" in node.attrs or _is_attachment(url, text)
+        is_named = is_named or bool(_SAYS_DOWNLOAD.search(text) and not _is_another_page(url, page, text))
         if is_download(url) or (is_named and not lies_in_navigation(node)):
             yield url, node
+
+
+def _is_attachment(url: str, text: str) -> bool:
+    """A forum sends its files through a script, and shows their names."""
+    return bool(_NAMES_DOWNLOADS.search(path_of(url))) and is_file(f"/{text}")
 
 
 def _is_another_page(url: str, page: HtmlPage, text: str) -> bool:

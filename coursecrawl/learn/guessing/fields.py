@@ -23,13 +23,15 @@ from coursecrawl.text import one_line
 
 _DATE = r"\d{4}[-/年.]\d\d?[-/月.]\d\d?日?(?: \d\d:\d\d)?|\d\d?/\d\d?/\d{4}|[A-Z][a-z]{2,8} \d\d?, \d{4}"
 _DATE_IN_ADDRESS: Written = {"url": r"/(\d{4}/\d\d/\d\d)/"}
+# This line comes before any date of a sidebar's or the text's.
+_UNDER_THE_TITLE: list[Written] = [{"css": f"{heading} + *", "regex": _DATE} for heading in ("h1", "h2")]
 _DATED = "time, [class*=date i], [class*=time i], [class*=publish i]"
 _SAYS_NEXT_PART = re.compile(r"(?i)\W*(?:下一?[页頁]|next(?: page)?|trang (?:sau|tiếp(?: theo)?))\W*")
 
 
 def guess_fields(samples: Samples, item: Sequence[str]) -> dict[str, list[Written]]:
     fields = {"title": guess_title(samples)} | {name: labelled(samples, name) for name in KNOWN_LABELS}
-    fields["published"] = _date(samples, fields["published"])
+    fields["published"] = _with_other_kinds(samples, _date(samples, fields["published"]))
     trail = fields["breadcrumb"] or guess_trail(samples)
     categories, tags = terms_selector(samples, "category"), terms_selector(samples, "tag")
     fields["breadcrumb"] = trail or list(filter(None, [categories]))
@@ -79,16 +81,11 @@ def _date(samples: Samples, by_label: list[Written]) -> list[Written]:
     dated = [node for node in samples.nodes(_DATED) if _is_plausible("published", text_of(node))]
     named = [each for each in selectors_of(dated) if re.search("(?i)date|time|publish", each.split()[-1])]
     in_addresses = list(map(_day, samples.values("published", _DATE_IN_ADDRESS)))
-    declared = [_day(next(iter(read_metadata(page, False).get("published", ())), "")) for page in samples.pages]
-    # The line under the title comes before any date of a sidebar's or the text's.
-    by_text: list[Written] = [{"css": f"{heading} + *", "regex": _DATE} for heading in ("h1", "h2")]
-    single: list[Written] = [*named, {"css": "time", "attr": "datetime"}, *by_text, {"regex": _DATE}]
+    declared = _declared_days(samples)
+    single: list[Written] = [*named, {"css": "time", "attr": "datetime"}, *_UNDER_THE_TITLE, {"regex": _DATE}]
     choices: list[list[Written]] = [*filter(None, [by_label]), [], *([each] for each in single)]
     for finders in choices:
-        texts = [
-            next(filter(None, each), "")
-            for each in zip(*(samples.values("published", f) for f in finders), strict=True)
-        ]
+        texts = _first_texts(samples, finders)
         days = list(map(_day, texts)) if finders else declared
         if any(day and own and day != own for day, own in zip(days, in_addresses, strict=True)):
             continue
@@ -101,6 +98,28 @@ def _date(samples: Samples, by_label: list[Written]) -> list[Written]:
         if is_own and sum(map(bool, days)) > needed * len(days) and sum(map(bool, days)) >= 0.9 * sum(map(bool, texts)):
             return finders
     return [_DATE_IN_ADDRESS] if 2 * sum(map(bool, in_addresses)) > len(in_addresses) else []
+
+
+def _with_other_kinds(samples: Samples, finders: list[Written]) -> list[Written]:
+    """Each kind of resource may have its date in a place of its own."""
+    for finder in _UNDER_THE_TITLE:
+        found = map(_day, _first_texts(samples, finders))
+        known = [day or declared for day, declared in zip(found, _declared_days(samples), strict=True)]
+        pairs = list(zip(known, map(_day, samples.values("published", finder)), strict=True))
+        if len({new for old, new in pairs if new and not old}) > 1 and all(
+            old == new for old, new in pairs if old and new
+        ):
+            finders = [*finders, finder]
+    return finders
+
+
+def _first_texts(samples: Samples, finders: list[Written]) -> list[str]:
+    columns = [samples.values("published", finder) for finder in finders]
+    return [next(filter(None, (column[at] for column in columns)), "") for at in range(len(samples))]
+
+
+def _declared_days(samples: Samples) -> list[str]:
+    return [_day(next(iter(read_metadata(page, False).get("published", ())), "")) for page in samples.pages]
 
 
 def _day(text: str) -> str:

@@ -3,17 +3,20 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
 from coursecrawl.crawling.listings.rows import RowSource
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.urls import origin_of, resolve
 from coursecrawl.extract.xml import XmlPage
 from coursecrawl.fetch.errors import NotFetched
-from coursecrawl.learn.addresses import Address, address_of, is_page
+from coursecrawl.learn.addresses import NUMBER, Address, address_of, is_page, path_of, without_numbers
 from coursecrawl.learn.reading import PageReader
 from coursecrawl.learn.survey import signs
 from coursecrawl.learn.survey.judgement import Judgement
 from coursecrawl.learn.survey.page_kinds import PageKind
+from coursecrawl.learn.survey.pager import Pager, earlier_addresses, pager_of
+from coursecrawl.learn.survey.scripted_pager import likely_pagings
 from coursecrawl.learn.survey.seen_page import SeenPage
 from coursecrawl.learn.survey.site_map import KnownAddress, SiteMap
 from coursecrawl.text import key_of
@@ -43,15 +46,49 @@ async def explore(reader: PageReader, asked: str, page: HtmlPage, examples: Sequ
         while chosen := choose(judgement)[: max(reader.requests_left - kept, 0)]:
             await read(reader, site, chosen)
             judgement = Judgement(site, wanted)
-    return judgement
+    site.paging = await _find_paging(reader, judgement)
+    return Judgement(site, wanted) if site.paging else judgement
 
 
 async def read(reader: PageReader, site: SiteMap, chosen: Iterable[KnownAddress]) -> None:
     for known in chosen:
         known.is_tried = True
         page = await reader.optional(known.url)
+        known.is_file = known.url in reader.files
         if isinstance(page, HtmlPage) and not page.is_data:
             site.add_page(known.url, SeenPage(page, reader.addresses))
+
+
+async def first_page(reader: PageReader, page: HtmlPage) -> HtmlPage:
+    """A listing's new resources appear on its first page, whichever page the address was copied from."""
+    form = without_numbers(page.url)
+    for url in earlier_addresses(SeenPage(page, reader.addresses)):
+        earlier = await reader.optional(url, is_guess=True)
+        pager = pager_of(SeenPage(earlier, reader.addresses)) if isinstance(earlier, HtmlPage) else None
+        if isinstance(earlier, HtmlPage) and pager and _turns_to(pager, page.url, form):
+            return earlier
+    return page
+
+
+def _turns_to(pager: Pager, url: str, form: str) -> bool:
+    """Whether the address differs from that of the second page in one number at most."""
+    if not pager.later or without_numbers(pager.later[0]) != form:
+        return False
+    pairs = zip(NUMBER.findall(path_of(url)), NUMBER.findall(path_of(pager.later[0])), strict=True)
+    return sum(own != other for own, other in pairs) <= 1
+
+
+async def _find_paging(reader: PageReader, judgement: Judgement) -> dict[str, Any] | None:
+    """Try the usual addresses of later pages on a listing that has no link to them."""
+    for findings in judgement.with_hidden_pages()[:1]:
+        rows = max(findings.lists, key=judgement.resources_in)
+        for paging in likely_pagings(findings.seen):
+            url = findings.seen.page.absolute(paging["url"].replace("{page}", str(paging.get("first", 1) + 1)))
+            page = await reader.optional(url, is_guess=True) if url else None
+            links = SeenPage(page, reader.addresses).links if isinstance(page, HtmlPage) else []
+            if any(link.place == rows.place and link.address not in rows.addresses for link in links):
+                return paging
+    return None
 
 
 def spread(candidates: Iterable[KnownAddress], count: int) -> list[KnownAddress]:

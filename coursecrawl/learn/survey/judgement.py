@@ -6,6 +6,7 @@ from collections.abc import Collection, Hashable, Iterable
 from coursecrawl.learn.addresses import FOLDER, NUMBER, WORD, Address, address_of, grouped
 from coursecrawl.learn.survey import signs
 from coursecrawl.learn.survey.page_kinds import PageFindings, PageJudge, PageKind
+from coursecrawl.learn.survey.scripted_pager import pages_behind_scripts
 from coursecrawl.learn.survey.seen_page import LinkList, SeenPage
 from coursecrawl.learn.survey.site_map import KnownAddress, SiteMap
 
@@ -45,6 +46,12 @@ class Judgement:
     def resources_in(self, links: LinkList) -> int:
         return sum(self.kinds.get(address) is PageKind.RESOURCE for address in links.addresses)
 
+    def with_hidden_pages(self) -> list[PageFindings]:
+        """The listings that say that they have later pages, and have no link to them."""
+        listings = (each for address, each in self.findings.items() if self.kinds.get(address) is PageKind.LISTING)
+        full = (each for each in listings if not each.pager and max(map(self.resources_in, each.lists), default=0) > 4)
+        return [each for each in full if pages_behind_scripts(each.seen)]
+
     def is_top_level(self, address: Address) -> bool:
         return len(self.site.below_root(address)) <= 1 and address.leaf_form == WORD and not address.query
 
@@ -82,6 +89,7 @@ class Judgement:
                     findings.seen is site.start or not site.is_folder or len(findings.lists[0].links) > 2
                 )
                 scope |= findings.lists[0].addresses if is_hub else set()
+                scope |= _behind_teasers(findings) if is_hub and not findings.pager else set()
                 scope |= set(map(address_of, findings.pager.later if findings.pager else ()))
         return scope | set(self._examples)
 
@@ -106,6 +114,10 @@ class Judgement:
             for family, members in self.families.items()
         }
         for family, members in undecided.items():
+            # Such as down.asp?id=7.
+            if any(known.is_file for known in members) and not any(known.seen for known in members):
+                self.kinds |= {known.address: PageKind.OTHER for known in members}
+                members.clear()
             read = [self.findings[known.address] for known in members if known.seen]
             self._find_tables_of_files(read, len(members))
             for findings in read:
@@ -196,12 +208,26 @@ class Judgement:
 
     def _contents(self, others: int) -> set[Address]:
         """A book's chapters may stand only in its menu, at the top level."""
-        entries = {each for each in self.in_menu if self.is_top_level(each) and self.kinds.get(each) in _UNDECIDED}
+        in_menus = {each for findings in self.findings.values() for menu in findings.menus for each in menu.addresses}
+        entries = {each for each in in_menus if self.is_top_level(each) and self.kinds.get(each) in _UNDECIDED}
         read = [self.findings[each] for each in entries if each in self.findings]
         chapters = sum(findings.text_size > 300 for findings in read)
         is_book = len(entries) >= MIN_CONTENTS and len(entries) > others / 2 and 2 * chapters > len(read)
         endings = Counter(each.ending for each in entries).most_common(1)
         return {each for each in entries if each.ending in (endings[0][0], FOLDER)} if is_book else set()
+
+
+def _behind_teasers(hub: PageFindings) -> set[Address]:
+    """The listings of which a hub shows the first rows, under a linked heading or beside a link that says "more"."""
+    links, rows = hub.seen.links, hub.lists[0]
+    places = [at for at, link in enumerate(links) if link.place == rows.place]
+    around = links[max(places[0] - 2, 0) : places[-1] + 2]
+    leading = (link for link in around if link.place != rows.place and not (link.in_navigation or link.is_file))
+    return {
+        link.address
+        for link in leading
+        if signs.says_more(link.text) or (link.in_heading and not rows.links[0].in_heading)
+    }
 
 
 _UNDECIDED = (PageKind.RESOURCE, PageKind.UNKNOWN)

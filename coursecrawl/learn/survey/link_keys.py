@@ -114,9 +114,7 @@ class LinkKeys:
         ]
 
     def _later_page_endings(self) -> list[str]:
-        numbered = [
-            (each.seen.page.url, each.pager) for each in self.paged if each.pager and not each.pager.next_finder
-        ]
+        numbered = [(each.seen.page.url, each.pager) for each in self.paged if each.pager and not each.pager.paging]
         return list(dict.fromkeys(later_page_ending(url, pager.later[0]) for url, pager in numbered))
 
     def _without(self, pattern: str, endings: list[str], later: list[str], more: Sequence[str] = ()) -> str:
@@ -133,15 +131,12 @@ class LinkKeys:
     def _write_paging(self, draft: Draft, links: dict[str, list[str]], endings: list[str]) -> None:
         orders = [is_newest_first(self._main_list(each)) for each in self.paged if each in self.listers]
         is_oldest_first = orders.count(False) > orders.count(True)
-        if self._site.is_folder:
-            later = [f"{root_of(self._root)}.*{each}" if self._root else each for each in endings]
-        else:
-            later = []
+        is_below = self._site.is_folder and any(each.seen.address.lies_under(self._root) for each in self.paged)
+        later = [f"{root_of(self._root)}.*{each}" if self._root else each for each in endings if is_below]
         for each in self.paged:
             assert each.pager is not None
-            if each.pager.next_finder:
-                paging: dict[str, Any] = {"next": each.pager.next_finder}
-                draft.keys["paging"] = paging | ({"newest_first": False} if is_oldest_first else {})
+            if each.pager.paging:
+                draft.keys["paging"] = each.pager.paging | ({"newest_first": False} if is_oldest_first else {})
             elif not matches(later, each.pager.later[0]):
                 later.append(later_page_pattern(each.seen.page.url, each.pager.later))
         links["follow" if is_oldest_first else "older"] += later

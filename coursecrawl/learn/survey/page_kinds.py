@@ -9,6 +9,7 @@ from coursecrawl.extract.metadata import read_metadata
 from coursecrawl.learn.addresses import Address
 from coursecrawl.learn.survey import signs
 from coursecrawl.learn.survey.pager import Pager, pager_of
+from coursecrawl.learn.survey.scripted_pager import pages_behind_scripts
 from coursecrawl.learn.survey.seen_page import LinkList, SeenLink, SeenPage
 from coursecrawl.learn.survey.site_map import SiteMap
 
@@ -67,6 +68,8 @@ class PageJudge:
         listed = self._size_of([each for each in lists if len(each.links) > 1], seen, sizes)
         pager = pager_of(seen) if lists else None
         is_listing = self._is_listing(seen, lists, sizes, pager)
+        if is_listing and not pager and self._site.paging and (count := pages_behind_scripts(seen)):
+            pager = Pager([], self._site.paging, count, count > 2)
         files = [link for link in seen.links if link.is_file and not (link.in_navigation or link.is_citation)]
         files = list({link.url: link for link in files if self._files[link.url] < self._usual}.values())
         # A blog's listing shows the files of its posts.

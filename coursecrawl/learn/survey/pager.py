@@ -18,6 +18,7 @@ from coursecrawl.text import one_line
 PAGER_NAME = re.compile(r"(?i)pag(?:e[rs]|in|e[-_]?(?:list|nav|bar|link|num|item))")
 _PAGER_TEXT = re.compile(r"(?i)\W*(?:\d{1,5}|[末尾][页頁]|last|(?:trang )?cuối)\W*|»|>>")
 _NAMES_PAGE_TWO = re.compile(r"(?i)(?:\bpage[d/=_-]?|\bindex[_-])2(?:/|\.\w+|/index\.html)?$")
+_PAGE_PARAMETER = re.compile(r"(?i)(?:^|&)(?:page\w*|pn)=\d+")
 _PAGE_COUNT = re.compile(r"(?i)共 ?(\d{1,5}) ?[页頁]|\b1 ?(?:/|of|trên) ?(\d{1,5})\b(?!/)")
 _DATE = re.compile(
     r"\d{4}[-/年.]\d\d?[-/月.]\d\d?|\d\d?/\d\d?/\d{4}|[A-Z][a-z]{2,8}\.? \d\d?, \d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}"
@@ -27,8 +28,8 @@ _DATE = re.compile(
 class Pager(NamedTuple):
     later: list[str]
     """The addresses that it shows, the next page's first."""
-    next_finder: str | dict[str, Any] | None
-    """For `paging.next`, where the addresses have no numbers."""
+    paging: dict[str, Any] | None
+    """For the rule, where no pattern finds the later pages among the links."""
     pages: int = 2
     is_count_known: bool = False
     """Whether `pages` is all of them, and not just as far as the pager shows."""
@@ -36,7 +37,7 @@ class Pager(NamedTuple):
 
 def pager_of(seen: SeenPage) -> Pager | None:
     if label := postback_label(seen.page):
-        return Pager([], label)
+        return Pager([], {"next": label})
     # "Next" also leads to the next lesson, which the page calls by its title somewhere else.
     titled = {
         link.address
@@ -52,7 +53,7 @@ def pager_of(seen: SeenPage) -> Pager | None:
     form = without_numbers(following.url)
     if form == path_of(following.url) or not _is_small(seen, following):
         text = one_line(following.text)
-        return Pager([following.url], text if NEXT_WORDS.fullmatch(text) else {"css": "a[rel~=next]"})
+        return Pager([following.url], {"next": text if NEXT_WORDS.fullmatch(text) else {"css": "a[rel~=next]"}})
     later = (link.url for link in links if _turns(link) and without_numbers(link.url) == form)
     urls = list(dict.fromkeys([following.url, *later]))
     return Pager(urls, None, *_count_pages(following, urls))
@@ -111,6 +112,18 @@ def _is_page_two(seen: SeenPage, link: SeenLink) -> bool:
         other.text == "1" and other.place == link.place and other.node.parent != link.node.parent
         for other in seen.links
     )
+
+
+def earlier_addresses(seen: SeenPage) -> list[str]:
+    """Where the listing may begin, if this is one of its later pages."""
+    url, (path, _, query) = seen.page.url, seen.page.url.partition("?")
+    if (plain := _PAGE_PARAMETER.sub("", query).lstrip("&")) != query:
+        return [f"{path}?{plain}" if plain else path]
+    if seen.address.query or not NUMBER.search("".join(seen.address.steps[-1:])):
+        return []
+    named = [link.url for link in seen.links if link.text.strip("[] ") == "1" and not link.is_file]
+    folder = re.sub(r"(?i)(?:/(?:page|trang))?/[^/]+/?(?:index\.html?)?$", "/", url)
+    return [folder, *named[:1]]
 
 
 def later_page_ending(listing: str, later: str) -> str:

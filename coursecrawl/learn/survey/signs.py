@@ -7,7 +7,7 @@ from coursecrawl.learn.addresses import Address
 
 _ABOUT_THE_SITE = re.compile(
     r"""(?ix)(?:about|contact|privacy|terms|cookies?|legal|disclaimer|copyright|licen[sc]e|imprint|sponsors?|donate
-    |log-?(?:in|out)|sign-?(?:in|up)|register|account|members?|user|admin|cart|checkout|search|sitemap|genindex
+    |log-?(?:in|out)|sign-?(?:in|up)|register|account|members?|user|space-u\w+-.+|admin|cart|checkout|search|sitemap|genindex
     |py-modindex|guestbook|friends?|f?links|faq|feedback|subscribe|404|wp-\w+|_\w+|cdn-cgi|gioi-thieu|lien-he)
     (?:[-_]?(?:us|me|policy|page|of[-_]\w+|and[-_]\w+))?"""
 )
@@ -20,7 +20,16 @@ _SAYS_ABOUT_THE_SITE = re.compile(
 _VIEW = re.compile(
     r"(?i)(?:\w+\.)?print(?:able)?|embed|amp|feed|rss2?|trackback|comments?(?:-page-\d+)?|attachment|edit|share"
 )
-_VIEW_PARAMETER = re.compile(r"(?i)(?:replytocom|share|print|attachment_id|feed|sort|order(?:by)?|lang|redirect\w*)=")
+_VIEW_PARAMETER = re.compile(
+    r"(?i)(?:replytocom|share|print|attachment_id|feed|sort|order(?:by)?|lang|redirect\w*|goto|authorid|uid|username)="
+)
+_SAYS_AN_ACTION = re.compile(
+    r"(?i)\W*(?:(?:打印|列印)(?:[本此该][页頁文])?|(?:加入)?收藏(?:本[页文])?|举报"
+    r"|print (?:this(?: \w+)?|page|view)|in bài(?: này)?)\W*"
+)
+_SAYS_DOWNLOAD = re.compile(r"(?i)\W*(?:\w{0,4}下[载載](?:地址)?\d?|download(?: now| file)?|tải (?:về|xuống))\W*")
+_SENDS_A_FILE = re.compile(r"(?i)(?:down|attach).*\d")
+_SAYS_MORE = re.compile(r"(?i)\W*(?:(?:查看)?(?:更多|全部)|more|(?:see|view) all|xem (?:thêm|tất cả))\W*")
 _LANGUAGE_OR_VERSION = re.compile(
     r"(?i)(?:en|zh|cn|tw|vi|ja|ko|fr|de|es|pt|ru|it|ar)(?:[-_][a-z]{2,4})?|v?\d+(?:\.[\dx]+)+|v\d+|next|latest|stable|m|wap"
 )
@@ -37,6 +46,16 @@ def is_about_the_site(steps: tuple[str, ...]) -> bool:
 
 def says_about_the_site(link_text: str) -> bool:
     return bool(_SAYS_ABOUT_THE_SITE.fullmatch(link_text))
+
+
+def is_button(address: Address, link_text: str) -> bool:
+    """Whether a link prints, shares or downloads the page that it stands on."""
+    sends_file = "htm" not in address.ending and _SENDS_A_FILE.search(f"{address.steps}{address.query}")
+    return bool(_SAYS_AN_ACTION.fullmatch(link_text) or (sends_file and _SAYS_DOWNLOAD.fullmatch(link_text)))
+
+
+def says_more(link_text: str) -> bool:
+    return bool(_SAYS_MORE.fullmatch(link_text))
 
 
 def names_a_view(step: str) -> bool:

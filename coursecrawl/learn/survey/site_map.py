@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from coursecrawl.learn.addresses import FOLDER, NUMBER, Address, address_of, form_of
 from coursecrawl.learn.patterns import Steps
@@ -28,6 +28,8 @@ class KnownAddress:
     in_feed: bool = False
     in_sitemap: bool = False
     is_tried: bool = False
+    is_file: bool = False
+    """Whether it answered with a file, which its address did not show."""
     seen: SeenPage | None = None
 
     @property
@@ -53,6 +55,8 @@ class SiteMap:
         self.pages: list[SeenPage] = []
         self.sitemaps: list[str] = []
         self.feeds: list[str] = []
+        self.paging: dict[str, Any] | None = None
+        """What was found to reach the later pages of listings that have no link to them."""
         self._copies: set[Steps] = set()
         self._families: dict[Address, Family] = {}
         self._children: Counter[Steps] = Counter()
@@ -97,10 +101,21 @@ class SiteMap:
         known = self.known.get(address)
         if known is None or not address.steps:
             return signs.has_view_parameter(address)
+        if address.query and signs.names_a_view(address.steps[-1]):
+            return True
         # A lesson may be called "print" too, but it has a title, and it is not below many pages.
         is_icon = bool(known.linked_from) and not known.texts
         marks = (is_icon, signs.names_a_view(address.steps[-1]), len(self._parents_by_name[address.steps[-1]]) > 1)
-        return sum(marks) > 1 or signs.has_view_parameter(address) or self._is_part(known) or self._is_copy(address)
+        is_button = (
+            bool(known.texts) and all(signs.is_button(address, text) for text in known.texts) and not known.in_feed
+        )
+        return (
+            is_button
+            or sum(marks) > 1
+            or signs.has_view_parameter(address)
+            or self._is_part(known)
+            or self._is_copy(address)
+        )
 
     def _is_part(self, known: KnownAddress) -> bool:
         """Of an article: 12_2.html beside 12.html, or 2/ below it."""
