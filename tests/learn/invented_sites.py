@@ -102,3 +102,24 @@ def school(server):
         table += "</table>"
     pages["/papers/"] = pages["/papers//"] = f"{menu}<h1>Papers</h1>{table}"
     return titles
+
+
+def portal(server, pager=None, extra=lambda number: "", first=1):
+    """Two sections of 18 lessons each, six to a page. Gives the titles by section."""
+    titles, pages = {}, server.pages
+    menu = '<div class="top"><a href="/">首页</a> <a href="/yw/">语文</a> <a href="/sx/">数学</a></div>'
+    pages["/"] = menu
+    for offset, section in ((100, "yw"), (200, "sx")):
+        lessons = {
+            number: f"{TOPICS[number % len(TOPICS)]}第{number}讲" for number in range(offset + 17, offset - 1, -1)
+        }
+        rows = [f'<li><a href="/{section}/{number}.html">{title}</a>' for number, title in lessons.items()]
+        urls = [f"/{section}/", *(f"/{section}/index_{first + n}.html" for n in (1, 2))]
+        links = "".join(f'<a href="{url}">{n}</a>' for n, url in enumerate(urls, 1))
+        for n, url in enumerate(urls):
+            pages[url] = f'{menu}<ul>{"".join(rows[6 * n : 6 * n + 6])}</ul><div class="pager">{pager or links}</div>'
+        for number, title in lessons.items():
+            pages[f"/{section}/{number}.html"] = f"{menu}<h1>{title}</h1>{prose(title)}<p>{extra(number)}</p>"
+        pages["/"] += f'<div class="box"><h2><a href="/{section}/">栏目</a></h2><ul>{"".join(rows[:5])}</ul></div>'
+        titles[section] = sorted(lessons.values())
+    return titles
