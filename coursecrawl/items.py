@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-FACETS = ("grade", "stage", "subject", "kind", "edition", "volume")
+FACETS = ("grade", "stage", "subject", "kind", "edition", "volume", "exam")
 """What a resource is filed by."""
 
 FILING_KEYS = ("grades", "stage", "subjects", "kind", "edition", "volume")
@@ -28,6 +28,9 @@ class Normalized:
     kind: str | None = None
     edition: str | None = None
     volume: str | None = None
+    exam: str | None = None
+    exam_grade: int | None = None
+    """For exam material with no grades, the grade in which the exam is taken. That grade's lists and feeds show it."""
     published: str | None = None
     """ISO 8601 in the site's zone; a date alone where the site gives no time."""
     published_at: int | None = None
@@ -35,7 +38,7 @@ class Normalized:
     size: int | None = None
     format: str | None = None
     decided_by: dict[str, str] = field(default_factory=dict)
-    """For grades, stage, subjects, kind, edition and volume: field, set, title, breadcrumb or keywords."""
+    """For each of FILING_KEYS: field, set, title, breadcrumb or keywords."""
     unknown: dict[str, list[str]] = field(default_factory=dict)
     """By raw field name, the values that nothing could read."""
     topics: tuple[str, ...] = ()

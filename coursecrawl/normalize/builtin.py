@@ -59,7 +59,7 @@ def lexicon(native: frozenset[str]) -> Lexicon:
     terms: dict[str, tuple[Term, ...]] = {}
     for language in sorted(LANGUAGES, key=lambda language: language in native):
         terms.update(language_terms(language, language in native))
-    for facet in ("stage", "subject", "kind", "edition", "volume"):
+    for facet in ("stage", "subject", "kind", "edition", "volume", "exam"):
         for id_, names in load("vocabulary")[facet].items():
             for text in listed(",".join([id_, *names.values()])):
                 if not any(term.facet == facet for term in terms.get(text, ())):

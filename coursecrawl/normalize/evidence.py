@@ -37,7 +37,7 @@ def decide(evidence: FilingEvidence, system: System) -> tuple[Normalized, dict[s
     reasons: dict[str, Reason] = {}
     if "grade" in claims or "stage" in claims:
         _decide_level(result, reasons, claims.get("grade", []), claims.get("stage", []), system)
-    for facet in ("subject", "kind", "edition", "volume"):
+    for facet in ("subject", "kind", "edition", "volume", "exam"):
         if facet not in claims:
             continue
         claim = _firmest(claims[facet])
@@ -50,6 +50,8 @@ def decide(evidence: FilingEvidence, system: System) -> tuple[Normalized, dict[s
             early = found.rank <= BRANCH and subjects[0] in SCIENCES and result.stage in ("preschool", "primary")
             result.subjects = ("science",) if early and source not in _STATED else subjects
             reasons["subjects"] = Reason(source, found.words)
+    if result.exam and not result.grades:
+        result.exam_grade = {"zhongkao": 9, "gaokao": 12}.get(result.exam)
     result.decided_by = {name: reason.source for name, reason in reasons.items()}
     return result, reasons
 

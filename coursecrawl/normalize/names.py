@@ -61,6 +61,9 @@ class Names:
     def kind(self, id_: str) -> str:
         return self._name("kind", id_)
 
+    def exam(self, id_: str) -> str:
+        return self._name("exam", id_)
+
     def edition(self, id_: str) -> str:
         return self._name("edition", id_)
 

@@ -85,7 +85,7 @@ class TextReader:
                 reading["subject"] = _found(ids, text, [one.hit for one in best], max(one.rank for one in best))
         if "stage" in found or (han and mentions):
             _read_stage(reading, passage, found.get("stage", []), mentions)
-        for facet in ("kind", "edition", "volume"):
+        for facet in ("kind", "edition", "volume", "exam"):
             if facet in found:
                 # Chinese puts the head of a phrase last: 练习课教案 is a lesson plan.
                 order = reversed(found[facet]) if han and facet == "kind" and not field else found[facet]

@@ -73,6 +73,22 @@ kind:
   video: {zh: 视频, zh-Hant: 影片, vi: Video, en: Video}
   audio: {zh: 音频, zh-Hant: 音檔, vi: Âm thanh, en: Audio}
   material: {zh: 素材, zh-Hant: 素材, vi: Tư liệu, en: Teaching material}
+  notice: {zh: 通知与新闻, zh-Hant: 公告與新聞, vi: Thông báo, en: Notice or news}
+
+exam:
+  xiaoshengchu: {zh: 小升初, zh-Hant: 小升初, vi: Tiểu thăng sơ, en: Xiaoshengchu}
+  zhongkao: {zh: 中考, zh-Hant: 中考, vi: Trung khảo, en: Zhongkao}
+  gaokao: {zh: 高考, zh-Hant: 高考, vi: Cao khảo, en: Gaokao}
+  xuekao: {zh: 学考, zh-Hant: 學考, vi: Học khảo, en: Xuekao}
+  huikao: {zh: 国中会考, zh-Hant: 國中會考, vi: Hội khảo, en: Huikao}
+  xuece: {zh: 学测, zh-Hant: 學測, vi: Học trắc, en: GSAT}
+  vao_lop_6: {zh: 越南小升初, zh-Hant: 越南小升初, vi: Thi vào lớp 6, en: Grade 6 entrance exam}
+  vao_lop_10: {zh: 越南中考, zh-Hant: 越南中考, vi: Thi vào lớp 10, en: Grade 10 entrance exam}
+  thpt: {zh: 越南高考, zh-Hant: 越南高考, vi: Thi tốt nghiệp THPT, en: THPT graduation exam}
+  gcse: {zh: GCSE, zh-Hant: GCSE, vi: GCSE, en: GCSE}
+  a_level: {zh: A-level, zh-Hant: A-level, vi: A-level, en: A-level}
+  sat: {zh: SAT, zh-Hant: SAT, vi: SAT, en: SAT}
+  ap: {zh: AP, zh-Hant: AP, vi: AP, en: AP}
 
 # An edition's id is its own name, so most need no other.
 edition:
