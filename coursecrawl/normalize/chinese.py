@@ -14,7 +14,7 @@ _YEARS = (
     rf"{HAN_NUMBER}(?:{_JOINT}?{HAN_NUMBER}){{0,11}}"
     rf"|(?<!\d)(?<!\d[-.]){_DIGITS}(?:{_JOINT}{_DIGITS}){{1,11}}|(?<!\d){_DIGITS}"
 )
-_HALF = r"(?:\(?(?P<{}>[上下])(?![海载午传面列]|课(?![件本时文])))"
+_HALF = r"(?:\(?(?P<{}>[上下])(?![海载午传面列]|[、/]?下|课(?![件本时文])))"
 _GRADE = re.compile(
     r"(?=[\d一二三四五六七八九十初高国小中])(?:"
     rf"(?:(?P<school>初中|国中|高中|高职|小学|国小|初|高)部?)?(?P<years>{_YEARS}) ?(?:年级|年纪(?=[上下语数英])|年段)"
@@ -22,7 +22,8 @@ _GRADE = re.compile(
     rf"|(?!小.年级)(?P<prefix>[初高国小中])(?P<year>[一二三四五六](?:{_JOINT}[二三四五六](?![年模轮次角单元]))*|[1-6](?![\d.a-z]))"
     rf"{_HALF.format('prefixed_half')}?"
     rf"|(?<![第\d.十周期修册元卷题])(?P<number>{HAN_NUMBER}|[1-9])"
-    rf"(?:年?{_HALF.format('bare_half')}|(?P<group>年?\(\w{{1,2}}\)班|年\w{{1,2}}班)|(?P<letter>[ab])(?![a-tv-z])))"
+    rf"(?:年?{_HALF.format('bare_half')}|(?P<group>年?\(\w{{1,2}}\)班|年\w{{1,2}}班)"
+    r"|(?P<whole>全(?:一?册)?)|(?P<letter>[ab])(?![a-tv-z])))"
 )
 # 高一倍 is twice as high, and 初三十 is no grade either.
 _MEASURE = re.compile(
@@ -31,7 +32,7 @@ _MEASURE = re.compile(
 )
 _MOVING_UP = re.compile("[升进]入?$")
 _LATIN_BEFORE = re.compile("[a-z] ?$|[\\d][-.]$")
-_ENGLISH_BOOK = re.compile("(?:英语|牛津|译林|版) ?$")
+_ENGLISH_BOOK = re.compile(r"(?:英语|牛津|译林|版|\d[ab][,、]) ?$")
 _UNIT = re.compile(" ?(?:unit|module|u\\d)")
 _ROC_YEAR = re.compile(r"(?<!\d)1[01]\d(?!\d)")
 _FILE_NUMBER = re.compile(r"[一二三四五六]|(?<![\d.-])[1-6](?![\d.]|-\d)")
@@ -118,6 +119,8 @@ def _abbreviated(match: re.Match[str], passage: Passage) -> Mention | None:
         return None
     if match["letter"]:
         fits = number.isdigit() and bool(_ENGLISH_BOOK.search(before) or _UNIT.match(passage.text, end))
+    elif match["whole"]:
+        fits = opens and closes and previous is not None
     elif match["group"]:
         fits = True
     elif number == "一" or number.isdigit() or "年" in match[0]:

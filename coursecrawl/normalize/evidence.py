@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 from coursecrawl.items import Normalized
 from coursecrawl.normalize.lexicon import OTHER
-from coursecrawl.normalize.subjects import BRANCH, NAMED, SCIENCES
+from coursecrawl.normalize.subjects import BRANCH, NAMED, SCIENCES, STRAND
 from coursecrawl.normalize.systems import Grades, System
 from coursecrawl.normalize.text_reader import Found, TextReading
 
+NOTICE = "notice"
+"""The kind that is filed under no grade or subject."""
 _STATED = ("field", "set")
+_LEAVING_EXAM = "leaving"
+"""Revision rounds and mock papers are for the exam that ends their stage, in its last grade."""
 
 FilingEvidence = list[tuple[str, TextReading]]
 """(source, reading), strongest first."""
@@ -28,46 +32,71 @@ class _Claim:
 
 
 def decide(evidence: FilingEvidence, system: System) -> tuple[Normalized, dict[str, Reason]]:
-    """The six facets, and the reason for each by its name in Normalized."""
+    """The facets, and the reason for each by its name in Normalized."""
     claims: dict[str, list[_Claim]] = {}
     for order, (source, reading) in enumerate(evidence):
         for facet, found in reading.items():
             claims.setdefault(facet, []).append(_Claim(order, source, found))
     result = Normalized()
     reasons: dict[str, Reason] = {}
-    if "grade" in claims or "stage" in claims:
-        _decide_level(result, reasons, claims.get("grade", []), claims.get("stage", []), system)
-    for facet in ("subject", "kind", "edition", "volume", "exam"):
-        if facet not in claims:
-            continue
-        claim = _firmest(claims[facet])
-        source, found = claim.source, claim.found
-        if facet != "subject":
-            setattr(result, facet, found.value)
-            reasons[facet] = Reason(source, found.words)
-        elif subjects := tuple(subject for subject in found.value if subject != OTHER):
-            # A topic of physics, chemistry or biology is plain science in a primary school.
-            early = found.rank <= BRANCH and subjects[0] in SCIENCES and result.stage in ("preschool", "primary")
-            result.subjects = ("science",) if early and source not in _STATED else subjects
-            reasons["subjects"] = Reason(source, found.words)
-    if result.exam and not result.grades:
-        result.exam_grade = {"zhongkao": 9, "gaokao": 12}.get(result.exam)
+    for facet in ("kind", "edition", "volume"):
+        if facet in claims and (claim := _kind(claims[facet]) if facet == "kind" else _firmest(claims[facet])):
+            setattr(result, facet, claim.found.value)
+            reasons[facet] = Reason(claim.source, claim.found.words)
+    if result.kind != NOTICE:
+        if "grade" in claims or "stage" in claims:
+            _decide_level(result, reasons, claims.get("grade", []), claims.get("stage", []), system)
+        if "subject" in claims:
+            _decide_subjects(result, reasons, _firmest(claims["subject"]))
+        if "exam" in claims:
+            _decide_exam(result, reasons, claims["exam"], system)
     result.decided_by = {name: reason.source for name, reason in reasons.items()}
     return result, reasons
 
 
 def _firmest(claims: list[_Claim]) -> _Claim:
-    """The first claim, unless it is a mere hint in the title that the breadcrumb contradicts by name."""
+    """The first claim, unless it is a mere hint in the title that the breadcrumb contradicts more firmly."""
     first = claims[0]
     if len(claims) > 1 and first.source == "title" and first.found.rank < NAMED - 1:
+        needed = BRANCH if first.found.rank == STRAND else NAMED - 1
         for claim in claims:
-            if (
-                claim.source == "breadcrumb"
-                and claim.found.rank >= NAMED - 1
-                and claim.found.value != first.found.value
-            ):
+            if claim.source == "breadcrumb" and claim.found.rank >= needed and claim.found.value != first.found.value:
                 return claim
     return first
+
+
+def _kind(claims: list[_Claim]) -> _Claim | None:
+    """Sites put teaching material among their news too, and tag it so."""
+    doubtful = ("keywords", "breadcrumb") if len(claims) > 1 else ("keywords",)
+    claims = [claim for claim in claims if claim.found.value != NOTICE or claim.source not in doubtful]
+    return _firmest(claims) if claims else None
+
+
+def _decide_subjects(result: Normalized, reasons: dict[str, Reason], claim: _Claim) -> None:
+    subjects, rank = tuple(subject for subject in claim.found.value if subject != OTHER), claim.found.rank
+    # A topic of physics, chemistry or biology is plain science in a primary school, and only there.
+    if subjects and rank <= BRANCH and subjects[0] in SCIENCES and result.stage in ("preschool", "primary"):
+        subjects = ("science",)
+    elif subjects == ("science",) and rank == STRAND and result.stage in ("senior", "higher"):
+        subjects = subjects if claim.source in (*_STATED, "section") else ()
+    if subjects:
+        result.subjects, reasons["subjects"] = subjects, Reason(claim.source, claim.found.words)
+
+
+def _decide_exam(result: Normalized, reasons: dict[str, Reason], claims: list[_Claim], system: System) -> None:
+    """Sites add an exam's name to the keywords of anything."""
+    named = sorted(
+        (each for each in claims if each.source != "keywords"), key=lambda each: each.found.value == _LEAVING_EXAM
+    )
+    if not named:
+        return
+    exam = named[0].found.value
+    if exam == _LEAVING_EXAM:
+        exam = {(9,): "zhongkao", (12,): "gaokao"}.get(result.grades) if system.name.startswith("cn") else None
+    if exam:
+        result.exam, reasons["exam"] = exam, Reason(named[0].source, named[0].found.words)
+        grade = None if result.grades else system.grade_of_exam(exam)
+        result.exam_grade = grade if not result.stage or grade in system.possible(result.stage) else None
 
 
 def _decide_level(

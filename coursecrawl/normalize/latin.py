@@ -36,14 +36,15 @@ _NUMBER_FIRST = re.compile(
     rf"{_START}(?:"
     rf"(?P<ordinals>(?:(?:{_ORDINAL}|{KINDERGARTEN})(?:{_JOINT}| )|{_DIGITS}[-/]){{0,12}}{_ORDINAL})"
     rf"[ -]?(?:grade(?:rs?|s)?|gr){_END}"
-    rf"|(?P<span>(?:{KINDERGARTEN})(?: ?- ?| to | through ){_DIGITS}(?:st|nd|rd|th)?){_END}"
-    r"|(?P<code>[k1-8])\.(?:oa|nbt|nf|md|cc|rp|ns|ee|sp|g)\.[a-d\d]|(?:rl|ri|rf|sl)\.(?P<code2>[k1-8])\.\d)"
+    rf"|(?P<span>(?:{KINDERGARTEN})(?: ?- ?| to | through ){_DIGITS}(?:st|nd|rd|th)?){_END})"
 )
 # Spares most titles the slow pattern above.
-_NUMBER_FIRST_SIGN = re.compile(r"[tdh][ -]?gr|[kgnr](?: ?- ?| to | through )\d|\.(?:[a-z]{1,3}|\d)\.")
+_NUMBER_FIRST_SIGN = re.compile(r"[tdh][ -]?gr|[kgnr](?: ?- ?| to | through )\d")
 _MOVING_UP = re.compile(r"(?<!\w)(?:vào|vao|lên|len|tuyển sinh|tuyen sinh) $")
 _TRACK = "(?: nâng cao| nang cao| cơ bản| tự chọn)?"
-_AFTER_SUBJECT = re.compile(rf"{_TRACK}[ -]?l?(?P<list>{_DIGITS}(?:(?:, ?|-| và ){_DIGITS}{_NO_COUNT}){{0,6}})")
+_AFTER_SUBJECT = re.compile(
+    rf"{_TRACK}[ _-]?(?P<letter>[gl])?(?P<list>{_DIGITS}(?:(?:, ?|-| và ){_DIGITS}{_NO_COUNT}){{0,6}})"
+)
 _VIETNAMESE_COUNT = re.compile(
     r"[/%]|-\d| ?(?:phút|phut|điểm|diem|chữ|chu so|tuổi|tuoi|dòng|câu(?! \d| hỏi)|bước|ngày(?! \d)|lần(?! \d)|mặt|ẩn)\b"
 )
@@ -65,8 +66,7 @@ def mentions(passage: Passage, system: System, in_field: bool, vietnamese: bool)
         word = (match["word"] or "") if match.re is _WORD_FIRST else ""
         grades = _grades(match, word, passage, system, in_field)
         if grades := grades[: bisect(grades, LAST_GRADE)]:
-            weak = word in ("y", "class") or match.lastgroup in ("code", "code2")
-            yield Mention(*match.span(), grades, weak=weak)
+            yield Mention(*match.span(), grades, weak=word in ("y", "class"))
     yield from _after_subjects(passage, system, vietnamese)
 
 
@@ -110,7 +110,9 @@ def _after_subjects(passage: Passage, system: System, vietnamese: bool) -> Itera
         grades = rising(numbers_in(match["list"]))
         if subject.strength in (ALONE, HINTS) or grades[-1] > LAST_GRADE:
             continue
-        if subject.language == "vi" or (vietnamese and subject.language is None):
+        if match["letter"] == "g":
+            fits = len(grades) == 1 or "," in match["list"]
+        elif subject.language == "vi" or (vietnamese and subject.language is None):
             # Vật lý 1 and Giải tích 2 are university courses.
             late = subject.value in SCIENCES or (subject.value == "math" and subject.strength < WORDS)
             counts = _VIETNAMESE_COUNT.match(text, match.end()) or _ONE_PERIOD.match(text, hit.end)

@@ -1,19 +1,22 @@
 """Raw fields to the one vocabulary. The way into this package."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from coursecrawl.items import FACETS, Normalized, Raw
 from coursecrawl.normalize import builtin, fields, systems
+from coursecrawl.normalize.announcements import is_announcement
 from coursecrawl.normalize.dates import is_relative_date, read_date
-from coursecrawl.normalize.evidence import FilingEvidence, Reason, decide
-from coursecrawl.normalize.folding import matchable
+from coursecrawl.normalize.evidence import NOTICE, FilingEvidence, Reason, decide
+from coursecrawl.normalize.folding import has_han, matchable
 from coursecrawl.normalize.formats import read_format
+from coursecrawl.normalize.habits import Habits, find_broad, find_subjects, section_of
 from coursecrawl.normalize.lexicon import DictionaryEntry
 from coursecrawl.normalize.sizes import read_size
-from coursecrawl.normalize.text_reader import MAX_TEXT, TextReader, TextReading
+from coursecrawl.normalize.subjects import NAMED, STRAND
+from coursecrawl.normalize.text_reader import MAX_TEXT, Found, TextReader, TextReading
 from coursecrawl.normalize.user_dictionary import extended, new_subjects, read_entries, user_dictionaries
 from coursecrawl.text import one_line
 from coursecrawl.yamlfile import YamlFile
@@ -60,8 +63,20 @@ class Normalizer:
         # A site repeats its field values, breadcrumbs and keywords on page after page.
         self.read_field = lru_cache(_CACHED_TEXTS)(self._read_field)
         self._step = lru_cache(_CACHED_TEXTS)(self._read_text)
+        self.adopt(Habits())
+
+    def adopt(self, habits: Habits) -> None:
+        self.habits = habits
+        self._usual_subjects = dict(habits.subjects)
         self._breadcrumb = lru_cache(_CACHED_TEXTS)(self._read_breadcrumb)
         self._keywords = lru_cache(_CACHED_TEXTS)(self._read_keywords)
+
+    def learn_habits(self, raws: Callable[[], Iterable[tuple[Raw, Mapping[str, str]]]]) -> None:
+        """`raws` gives all of the site's resources, each with its listing's `set`, on every call."""
+        self.adopt(Habits(find_broad((raw for raw, _ in raws()), self._step)))
+        filed = ((raw, self.explain(raw, listing_set)[0]) for raw, listing_set in raws())
+        usual = find_subjects((section_of(raw), each.subjects) for raw, each in filed if each.kind != NOTICE)
+        self.adopt(self.habits._replace(subjects=usual))
 
     @property
     def used(self) -> set[DictionaryEntry]:
@@ -86,7 +101,7 @@ class Normalizer:
         return result
 
     def explain(self, raw: Raw, listing_set: Mapping[str, str]) -> tuple[Normalized, dict[str, Reason]]:
-        """Grades, stage, subjects, kind, edition and volume, with the source and the words that decided each."""
+        """A resource's filing, with the source and the words that decided each."""
         evidence: FilingEvidence = []
         unknown: dict[str, list[str]] = {}
         for source, values in (("field", raw), ("set", listing_set)):
@@ -105,11 +120,13 @@ class Normalizer:
             # 小学数学 in the subject field tells the stage too, unless the stage has a field of its own.
             evidence += asides
         if title := raw.get("title"):
-            evidence.append(("title", self._read_text(title)))
+            evidence.append(("title", self._read_title(title)))
         if breadcrumb := raw.get("breadcrumb"):
             evidence.append(("breadcrumb", self._breadcrumb(breadcrumb[: fields.MAX_FIELD])))
         if keywords := raw.get("keywords"):
             evidence.append(("keywords", self._keywords(keywords[: fields.MAX_FIELD])))
+        if self._usual_subjects and (subject := self._usual_subjects.get(section := section_of(raw))):
+            evidence.append(("section", {"subject": Found((subject,), section, STRAND)}))
         result, reasons = decide(evidence, self.system)
         result.unknown = unknown
         return result, reasons
@@ -120,11 +137,29 @@ class Normalizer:
     def _read_text(self, text: str) -> TextReading:
         return self.reader.read(matchable(text[:MAX_TEXT]))
 
+    def _read_title(self, title: str) -> TextReading:
+        reading = self.reader.read(text := matchable(title[:MAX_TEXT]))
+        kind = reading.get("kind")
+        is_decided = kind and ("kind", kind.words) in self.lookup
+        if not is_decided and is_announcement(
+            text, has_han(text), kind.spans[0][1] if kind and kind.rank >= NAMED else None
+        ):
+            reading["kind"] = Found(NOTICE, text)
+        return reading
+
     def _read_breadcrumb(self, breadcrumb: str) -> TextReading:
-        return fields.deepest([self._step(step) for step in fields.breadcrumb_steps(breadcrumb)])
+        return fields.deepest([self._specific("breadcrumb", step) for step in fields.breadcrumb_steps(breadcrumb)])
 
     def _read_keywords(self, keywords: str) -> TextReading:
-        return fields.agreed([self._step(part) for part in fields.keyword_parts(keywords)])
+        return fields.agreed([self._specific("keywords", part) for part in fields.keyword_parts(keywords)])
+
+    def _specific(self, source: str, text: str) -> TextReading:
+        """An operator's entry stands, whatever the titles say."""
+        return {
+            facet: found
+            for facet, found in self._step(text).items()
+            if (source, text, facet) not in self.habits.broad or (facet, found.words) in self.lookup
+        }
 
     def _is_ruled_out(self, field: str, text: str) -> bool:
         entry = self.lookup.get((field, matchable(text[:MAX_TEXT]))) if field in self._ruled_fields else None

@@ -69,7 +69,8 @@ def _rank(passage: Passage, hit: Hit, term: Term, mentions: list[Mention], in_fi
         if han and end - start == 1:
             return ANCHORED if apart and (after_grade or before_grade) else 0
         if han:
-            return NAMED if apart else 0
+            beside = after_grade or before_grade or end - start == len(text) or _beside_context(passage, hit)
+            return 0 if not apart else NAMED if beside else EVERYDAY
         if before_grade or (apart and after_grade) or end - start == len(text):
             return ANCHORED
         return EVERYDAY if segment and term.language == "en" else 0
@@ -82,7 +83,9 @@ def _rank(passage: Passage, hit: Hit, term: Term, mentions: list[Mention], in_fi
     beside = after_grade or before_grade or segment or suffixed or _beside_context(passage, hit)
     if beside and (apart or not han or term.strength == NAMES):
         return ANCHORED
-    return NAMED if term.strength == NAMES else EVERYDAY
+    # The 物理 of 向量在物理中的应用 is part of a topic.
+    in_phrase = han and not (passage.opens(start) or passage.closes(end))
+    return NAMED if term.strength == NAMES and not in_phrase else EVERYDAY
 
 
 def _all_known(passage: Passage, hit: Hit, mentions: list[Mention]) -> bool:
@@ -104,10 +107,20 @@ def _beside_context(passage: Passage, hit: Hit) -> bool:
     return False
 
 
+def _without_groups(candidates: list[SubjectCandidate]) -> list[SubjectCandidate]:
+    """理综 names three subjects, and 理综物理 one."""
+    sizes = Counter(candidate.hit.start for candidate in candidates)
+    single = {each.term.value for each in candidates if sizes[each.hit.start] == 1 and each.rank >= EVERYDAY}
+    narrowed = {each.hit.start for each in candidates if sizes[each.hit.start] > 1 and each.term.value in single}
+    return [candidate for candidate in candidates if candidate.hit.start not in narrowed]
+
+
 def winners(text: str, candidates: list[SubjectCandidate], in_field: bool) -> list[SubjectCandidate]:
     """The best-placed name with those listed beside it; else the subject that most strands point to."""
     if len(candidates) < 2:
         return candidates
+    if not in_field:
+        candidates = _without_groups(candidates)
     best = max(candidates, key=lambda candidate: candidate.rank)
     top = [candidate for candidate in candidates if candidate.rank == best.rank]
     names = [candidate for candidate in candidates if candidate.rank >= EVERYDAY]

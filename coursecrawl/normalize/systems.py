@@ -25,6 +25,10 @@ class System:
                 return stage
         return None
 
+    def grade_of_exam(self, exam: str) -> int | None:
+        level = load("vocabulary")["exam_levels"].get(exam)
+        return None if level is None else int(level) if level.isdecimal() else self.stages[level][-1]
+
     def possible(self, stage: str) -> set[int]:
         return {*self.stages.get(stage, ()), *self.borderline.get(stage, ())}
 

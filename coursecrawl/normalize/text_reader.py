@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from coursecrawl.normalize import chinese, latin, subjects
+from coursecrawl.normalize import chinese, latin, standards, subjects
 from coursecrawl.normalize.builtin import load
 from coursecrawl.normalize.folding import has_han
 from coursecrawl.normalize.grades import bare_numbers, chosen, in_range, joined
 from coursecrawl.normalize.lexicon import (
     HINTS,
     SHORT,
+    WORDS,
     DictionaryEntry,
     Hit,
     Lexicon,
@@ -68,10 +69,14 @@ class TextReader:
                     self.used.add(term.entry)
                 if term.value is None or (quoted_english and term.language == "en"):
                     continue
+                if term.facet == "exam" and term.strength == WORDS and not _is_a_word(passage, hit):
+                    continue
                 if term.strength > SHORT or term.facet == "subject" or _stands_alone(passage, hit, term, field):
                     found.setdefault(term.facet, []).append((hit, term))
 
         mentions = self._mentions(passage, found.get("grade", ()), han, field == "grade")
+        codes = [] if han and "." not in text else list(standards.mentions(text))
+        mentions += codes
         reading: TextReading = {}
         if mentions:
             self._read_grades(reading, text, mentions, field == "grade")
@@ -83,6 +88,9 @@ class TextReader:
             elif best:
                 ids = tuple(dict.fromkeys(candidate.term.value for candidate in best))
                 reading["subject"] = _found(ids, text, [one.hit for one in best], max(one.rank for one in best))
+        if codes and ("subject" not in reading or reading["subject"].rank < NAMED):
+            named = tuple(dict.fromkeys(code.subject for code in codes))
+            reading["subject"] = Found(named, text[codes[0].start : codes[0].end], NAMED - 1)
         if "stage" in found or (han and mentions):
             _read_stage(reading, passage, found.get("stage", []), mentions)
         for facet in ("kind", "edition", "volume", "exam"):
@@ -130,6 +138,11 @@ class TextReader:
 
 def _strength(pair: tuple[Hit, Term]) -> int:
     return pair[1].strength
+
+
+def _is_a_word(passage: Passage, hit: Hit) -> bool:
+    """学考 and 会考 also come about by chance, between two other words."""
+    return passage.opens(hit.start) or passage.closes(hit.end)
 
 
 def _stands_alone(passage: Passage, hit: Hit, term: Term, field: str | None) -> bool:

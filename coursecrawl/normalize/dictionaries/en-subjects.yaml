@@ -1,5 +1,5 @@
 # English: subjects. zh.yaml explains the lists.
-# Topics such as photosynthesis are taught as science and as biology, so they are listed under neither.
+# The topics under science are those of a primary school. In a senior school, they give no subject.
 
 subject:
   math:
@@ -13,18 +13,22 @@ subject:
       place value, number bond, number line, number sense, word problem, percentage, ratio and proportion, ratios, integer,
       linear equation, quadratic, simultaneous equation, solving equations, systems of equations, differential equation,
       polynomial, logarithm, exponent, pythagoras, pythagorean, perimeter, probability, multiplying, subtracting,
-      prime number, negative number, rational number, order of operations, skip counting, surds, quadrilateral, polygon
+      prime number, negative number, rational number, order of operations, skip counting, surds, quadrilateral, polygon,
+      addition, division facts, counting to, telling time, rounding numbers, equal groups, number pattern, bar graph, line plot,
+      2d shape, 3d shape, line of symmetry, lines of symmetry, area of a, mixed number, ten frame, tens and ones, odd and even,
+      regrouping, dividing, factors and multiples, coordinate plane, roman numeral, counting money, elapsed time
     alone: statistics, stats, measurement
   english:
     names: english language arts, language arts, ela, english/language arts, english literature, english language, esl, efl, esol
     words: english
-    branches: phonics, reading comprehension, creative writing, spag, guided reading, ielts, toefl, american literature
+    branches: phonics, reading comprehension, creative writing, spag, guided reading, reading passage, ielts, toefl, american literature
     hints: >
       grammar, spelling, punctuation, poetry, sight word, parts of speech, phonemic awareness, phonological awareness, cvc word,
       figurative language, persuasive writing, narrative writing, opinion writing, descriptive writing, essay writing,
       writing prompt, handwriting, novel study, close reading, main idea, fronted adverbial, apostrophe, homophone, synonym,
-      shakespeare, macbeth, romeo and juliet, literary, context clue, reading passage, reading skill, reading fluency,
-      comprehension, reading strategies, reading response
+      shakespeare, macbeth, romeo and juliet, literary, context clue, reading skill, reading fluency,
+      comprehension, reading strategies, reading response, noun, pronoun, verb, adjective, adverb, preposition, antonym,
+      prefixes, suffixes, rhyming, syllable, vowel, consonant, simile, metaphor, past tense, author's purpose
     short: reading, writing, literacy, literature
   physics:
     names: physics, college physics
@@ -43,6 +47,16 @@ subject:
       natural science, primary science, elementary science, space science
     words: science
     branches: ngss, scientific method, working scientifically, astronomy, geology
+    hints: >
+      life cycle, habitat, ecosystem, food chain, food web, living thing, organism, adaptation, inherited trait, trait,
+      pollination, pollinator, germination, seed dispersal, photosynthesis, plant, fossil, decomposer, predator, camouflage,
+      hibernation, vertebrate, invertebrate, mammal, human body, five senses, skeleton, digestive system, circulatory system,
+      animal behavior, animal behaviour, survival, weather, water cycle, erosion, weathering, rock cycle, rocks and minerals,
+      rocks and soil, earth's surface, solar system, moon phase, phases of the moon, planet, constellation, sunlight,
+      natural resource, natural hazard, states of matter, properties of matter, matter, solids and liquids, evaporation,
+      condensation, mixture, dissolving, everyday materials, forces, force and motion, motion, pushes and pulls, push and pull,
+      friction, gravity, magnet, magnetic, magnetism, simple machine, electricity, electric circuit, energy, light and shadow,
+      light and sound, sound wave, vibration, sink or float, engineering design, prototype
   history:
     names: world history, us history, u.s. history, american history, european history, ancient history, modern history, apush
     words: history

@@ -34,6 +34,12 @@ stage:
     hints: college algebra, college physics, college students, university students
     short: college, university, graduate, doctoral, phd, upper division, lower division, post-secondary, tertiary
 
+exam:
+  gcse: gcse, igcse
+  a_level: a level, a-level, as level, as-level
+  sat: sat prep, sat practice, digital sat
+  ap: advanced placement, ap exam, apush
+
 kind:
   slides: {names: "slides, slideshow, slide deck, powerpoint, lecture slides", hints: "presentation, ppt, pptx", alone: lecture}
   lesson_plan:
@@ -47,27 +53,32 @@ kind:
     alone: assessment item, test prep
   worksheet:
     names: worksheet, workbook, problem set, task card, activity sheet, practice problems, work sheet
-    hints: homework, assignment, exercise, printable
+    hints: homework, assignment, exercise, printable, drill
     alone: practice, drill and practice
   answers: {names: "answer key, mark scheme, worked solutions", alone: "solution, answer"}
   notes:
-    names: lecture notes, revision notes, guided notes, class notes, cheat sheet, knowledge organiser, knowledge organizer
+    names: >
+      lecture notes, revision notes, guided notes, class notes, cheat sheet, knowledge organiser,
+      knowledge organizer, reference card, reference sheet, fact sheet
     hints: notes, handout
   textbook: {names: "textbook, coursebook, student book, open textbook", alone: "book, ebook, e-book"}
   teacher_guide: >
     teacher's guide, teacher guide, teachers guide, teacher's manual, teacher's book, teacher edition, educator curriculum guide
   syllabus: {names: "syllabus, syllabi, scheme of work, scope and sequence, curriculum map, pacing guide", alone: curriculum}
   essay: model essay, sample essay, model answer
-  reading: {alone: "reading, article, paper, journal article, preprint, primary source, case study, blog, blog post, text, report"}
+  reading:
+    names: reading passage
+    alone: reading, article, paper, journal article, preprint, primary source, case study, blog, blog post, text, report
+  notice: {short: "school news, announcement, news and events, latest news, newsletter"}
   activity:
-    names: escape room, scavenger hunt, webquest, bingo
-    hints: activity, activities, game, puzzle
+    names: escape room, scavenger hunt, webquest, bingo, word search, word searches, crossword
+    hints: activity, activities, game, puzzle, riddle
     alone: lab, interactive, simulation, project, experiment, workshop
   course: {names: "full course, online course, mooc", alone: "course, module, tutorial"}
   video: {names: "lecture video, video lecture, video lesson, recorded lesson", hints: video, alone: "webinar, animation"}
   audio: {names: podcast, hints: audio}
   material:
-    names: flashcard, flash card, poster, clip art, clipart, anchor chart, word wall
+    names: flashcard, flash card, poster, clip art, clipart, anchor chart, word wall, photo card, picture card
     alone: image, diagram, illustration, data set, dataset, template, display, supporting document
 
 volume:
@@ -79,10 +90,14 @@ traps:
     new year, leap year, light year, fiscal year, financial year, per year, world class, word class, first class, middle class,
     working class, social class, kinder egg, kinder world, be kinder, wedding reception
   not_a_stage: a level of, a level playing field, primary color, primary colour, college and career, electoral college
-  not_a_kind: fair test, hypothesis test, t test, taste test, video game, game theory, musical notes, risk assessment
+  not_a_kind: >
+    test and, test your, test the, fire drill,
+    fair test, hypothesis test, t test, taste test, video game, game theory, musical notes, risk assessment
   not_a_subject: >
     science fiction, open science, citizen science, rocket science, science of reading, state of the art, art of,
     martial art, liberal art, word art, pixel art, family history, browser history, search history, musical chairs,
     in english, english version, english channel, english and spanish, spanish and english, in spanish, spanish version,
     in french, chinese new year, chinese zodiac, chinese whispers, french fries, german shepherd, russian doll,
-    list comprehension, tv programming, cell division, division of labor, division of labour
+    list comprehension, tv programming, cell division, division of labor, division of labour, in addition, lives matter, subject matter,
+    no matter, matter of, that matter, character trait, personality trait, armed forces, motion picture, stop motion,
+    film adaptation, power plant, market forces

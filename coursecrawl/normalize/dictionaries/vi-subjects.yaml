@@ -9,7 +9,7 @@ subject:
       phân số, số thập phân, số tự nhiên, số nguyên, số hữu tỉ, số phức, phép cộng, phép trừ, phép nhân, phép chia, bảng nhân,
       bảng chia, bảng cửu chương, phương trình bậc, hệ phương trình, bất phương trình, bất đẳng thức, hằng đẳng thức, hàm số,
       đạo hàm, nguyên hàm, tích phân, logarit, đa thức, căn bậc hai, tam giác, tứ giác, hình thang, hình bình hành, đường tròn,
-      vectơ, xác suất, cấp số cộng, cấp số nhân, bài toán, phép toán
+      vectơ, xác suất, cấp số cộng, cấp số nhân, bài toán, phép toán, lời văn
     short: hình, đại, đs
   vietnamese:
     names: tiếng việt, ngữ văn

@@ -6,14 +6,19 @@ grade:
 
 stage:
   preschool: {names: mầm non, alone: mn}
-  primary: {names: "tiểu học, cấp 1, cấp i", alone: th}
+  primary: {names: "tiểu học, cấp 1, cấp i", hints: "vào 6, vào lớp 6, tuyển sinh lớp 6", alone: th}
   junior:
     names: thcs, trung học cơ sở, cấp 2, cấp ii
     hints: vào 10, vào lớp 10, tuyển sinh 10, tuyển sinh lớp 10
   senior:
-    names: thpt, trung học phổ thông, cấp 3, cấp iii, ptth, phổ thông trung học, thptqg, tnthpt
+    names: thpt, trung học phổ thông, cấp 3, cấp iii, ptth, phổ thông trung học, thptqg, tnthpt, thpt quốc gia, tốt nghiệp thpt, tn thpt
     hints: thi đại học, thi thử đại học, tuyển sinh đại học, đánh giá năng lực
   higher: {names: "đại học, cao đẳng, sau đại học, cao học", hints: "giáo trình, đại cương, luận văn"}
+
+exam:
+  vao_lop_6: vào 6, vào lớp 6, tuyển sinh lớp 6
+  vao_lop_10: vào 10, vào lớp 10, tuyển sinh 10, tuyển sinh lớp 10
+  thpt: thptqg, tnthpt, thpt quốc gia, tốt nghiệp thpt, tn thpt, thi đại học, thi thử đại học, tuyển sinh đại học
 
 kind:
   slides:
@@ -35,6 +40,8 @@ kind:
   reflection: sáng kiến kinh nghiệm, skkn
   syllabus: kế hoạch dạy học, kế hoạch giáo dục, phân phối chương trình, ppct
   essay: văn mẫu, bài văn mẫu, dàn ý
+  activity: {names: trò chơi, hints: game, short: hoạt động}
+  notice: {short: "thông báo, tin tức, tin tức - sự kiện, tin nhà trường"}
   audio: file nghe
   material: {short: "tư liệu, tài liệu, hình ảnh, học liệu"}
 

@@ -90,6 +90,11 @@ exam:
   sat: {zh: SAT, zh-Hant: SAT, vi: SAT, en: SAT}
   ap: {zh: AP, zh-Hant: AP, vi: AP, en: AP}
 
+# The stage in whose last grade an exam is taken, or else the grade itself.
+exam_levels:
+  {xiaoshengchu: primary, zhongkao: junior, gaokao: senior, xuekao: senior, huikao: 9, xuece: 12, vao_lop_6: 5,
+   vao_lop_10: 9, thpt: 12, gcse: 10, a_level: 12, sat: 12, ap: 12}
+
 # An edition's id is its own name, so most need no other.
 edition:
   人教版: {en: PEP}

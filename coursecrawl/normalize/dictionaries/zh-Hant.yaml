@@ -22,6 +22,10 @@ stage:
     hints: 學測, 指考, 分科測驗, 統測, dse, 文憑試
   higher: {names: 大專院校, hints: 研究所}
 
+exam:
+  huikao: {names: 教育會考, words: 會考}
+  xuece: 學測, 學科能力測驗
+
 subject:
   chinese:
     names: 國語, 國文, 國語文

@@ -1,0 +1,101 @@
+"""What a site's own resources show about its sections and keywords."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from coursecrawl.items import Raw
+from coursecrawl.normalize import fields
+from coursecrawl.normalize.lexicon import OTHER
+from coursecrawl.normalize.subjects import NAMED
+from coursecrawl.normalize.text_reader import Found, TextReading
+
+MIN_COMPARED = 5
+BROAD = 0.4
+"""The share of titles that must name something else."""
+MIN_REPEATS = 10
+MIN_IN_SECTION = 20
+MIN_FILED, MIN_AGREEING = 0.6, 0.95
+"""Of a section's resources, and of those among them that have a subject."""
+
+_COMPARED = ("kind", "edition", "subject")
+_OF_ONE_RESOURCE = ("kind", "edition", "volume")
+_SAME_THING = {"video": "course", "answers": "exam"}
+
+
+class Habits(NamedTuple):
+    broad: frozenset[tuple[str, str, str]] = frozenset()
+    """(source, text, facet): a breadcrumb's step or a keyword that says nothing about this facet."""
+    subjects: frozenset[tuple[str, str]] = frozenset()
+    """(section, subject), where nearly all that is filed in a section has one subject."""
+
+    def as_stored(self) -> dict[str, Any]:
+        return {name: sorted(map(list, entries)) for name, entries in self._asdict().items()}
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> "Habits":
+        return cls(*(frozenset(map(tuple, stored.get(name, ()))) for name in cls._fields))
+
+
+def section_of(raw: Raw) -> str:
+    """Many breadcrumbs end in the page's own title."""
+    return str(raw.get("breadcrumb", "")).removesuffix(raw.get("title", "")).strip(" >")
+
+
+def find_broad(raws: Iterable[Raw], read: Callable[[str], TextReading]) -> frozenset[tuple[str, str, str]]:
+    """Titles are specific, so they show which of the texts that many resources share are not."""
+    said: defaultdict[tuple[str, str], Counter[tuple[str, Any]]] = defaultdict(Counter)
+    sections: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    total = 0
+    for total, raw in enumerate(raws, 1):  # noqa: B007
+        section, keywords = section_of(raw), raw.get("keywords", "")
+        sections[keywords][section] += 1
+        if section or keywords:
+            title = read(raw.get("title", ""))
+            named = [(facet, _value(title[facet])) for facet in _COMPARED if facet in title and _is_firm(title[facet])]
+            said["breadcrumb", section].update(named)
+            said["keywords", keywords].update(named)
+    broad = set(_contradicted(said, read))
+    for keywords, counts in sections.items():
+        if counts.total() >= MIN_REPEATS and (len(counts) > 2 or 2 * counts.total() > total):
+            parts = fields.keyword_parts(keywords)
+            broad |= {("keywords", part, facet) for part in parts for facet in _OF_ONE_RESOURCE if facet in read(part)}
+    return frozenset(broad)
+
+
+def _contradicted(
+    said: dict[tuple[str, str], Counter[tuple[str, Any]]], read: Callable[[str], TextReading]
+) -> Iterable[tuple[str, str, str]]:
+    by_part: defaultdict[tuple[str, str], Counter[tuple[str, Any]]] = defaultdict(Counter)
+    for (source, text), counts in said.items():
+        for part in set(fields.keyword_parts(text) if source == "keywords" else fields.breadcrumb_steps(text)):
+            by_part[source, part].update(counts)
+    for (source, part), counts in by_part.items():
+        for facet, found in read(part).items() if counts.total() >= MIN_COMPARED else ():
+            compared = [(value, count) for (of, value), count in counts.items() if of == facet]
+            differing = sum(count for value, count in compared if value.isdisjoint(_value(found)))
+            if differing >= max(MIN_COMPARED, BROAD * sum(count for _, count in compared)):
+                yield source, part, facet
+
+
+def _is_firm(found: Found) -> bool:
+    return found.rank >= NAMED and found.value != (OTHER,)
+
+
+def _value(found: Found) -> frozenset[str]:
+    values = found.value if isinstance(found.value, tuple) else [found.value]
+    return frozenset(_SAME_THING.get(value, value) for value in values)
+
+
+def find_subjects(filed: Iterable[tuple[str, Sequence[str]]]) -> frozenset[tuple[str, str]]:
+    """`filed` has each resource's section, with the subjects that its own words give it."""
+    sections: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    for section, subjects in filed:
+        sections[section][tuple(subjects)] += 1
+    usual = set()
+    for section, counts in sections.items():
+        without = counts.pop((), 0)
+        if without and (known := counts.total()) >= max(MIN_IN_SECTION, MIN_FILED * (counts.total() + without)):
+            subjects, count = counts.most_common(1)[0]
+            usual |= {(section, subjects[0])} if len(subjects) == 1 and count >= MIN_AGREEING * known else set()
+    return frozenset(usual)
