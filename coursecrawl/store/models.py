@@ -114,6 +114,10 @@ class Site(Table):
     """Under `dropped`, the rule's fields that an operator has accepted as gone from the site."""
     rule_history = JsonField(null=True)
     """See crawling.rule_history; and under `origins`, the schemes and hosts that the site has left."""
+    general_words = JsonField(default=list)
+    """Words that describe the site or a broad section of it, and so say nothing about one resource."""
+    filed_with = TextField(default="")
+    """Tells whether its resources were filed by this release's code and dictionaries."""
 
 
 class Resource(Table):
@@ -162,6 +166,11 @@ class Resource(Table):
     raw = JsonField()
     filing = JsonField(null=True)
     """The grades, subjects and so on that a user's pipeline has set."""
+    exam = TextField(null=True)
+    exam_grades = GradesField(default=())
+    """For exam material without grades, the exam's grade, whose lists and feeds show it."""
+    download = TextField(null=True)
+    """The most direct kind among its download links: see normalize.link_kinds."""
 
     @property
     def description(self) -> str:

@@ -47,6 +47,9 @@ class Place(Table):
     volume = TextField(null=True)
     format = TextField(null=True)
     topics = SubjectsField()
+    exam = TextField(null=True)
+    exam_grades = GradesField(default=())
+    download = TextField(null=True)
 
 
 class _Revised(NamedTuple):
