@@ -15,6 +15,7 @@ from coursecrawl.crawling.verdict import Verdict, carry_out, decide
 from coursecrawl.errors import UserError
 from coursecrawl.fetch.site_urls import Role, SiteUrls
 from coursecrawl.home import Home
+from coursecrawl.normalize.fingerprint import fingerprint
 from coursecrawl.sites.dictionary_use import add_use, was_decided_since
 from coursecrawl.sites.normalizer import SiteNormalizer
 from coursecrawl.sites.registry import normalizer_for_site
@@ -122,7 +123,8 @@ def _bring_filing_up_to_date(site: Site, normalizer: SiteNormalizer, home: Home)
             normalizer = normalizer_for_site(site, home_for_job(home) if home.snapshot else home)
     else:
         add_use(site, normalizer)
-    if is_outdated or normalizer.needs_recount(site):
+    is_outdated = is_outdated or site.filed_with != fingerprint() or normalizer.needs_recount(site)
+    if is_outdated or (normalizer.has_outgrown_habits(site) and normalizer.relearn_habits(site)):
         for _ in renormalize(site, normalizer):
             pass
 

@@ -14,7 +14,7 @@ _CHINESE = re.compile(
     r"|招生(?:简章|讯息|信息|计划)|分数线|成绩(?:查询|公布)|(?:获奖|录取)名单|报名(?:时间|入口)|放假(?:时间|安排)|时程表"
 )
 _VIETNAMESE = re.compile(
-    r"^\W*(?:thông báo(?::| (?:về|v/v|nghỉ|tuyển|lịch|kết quả|tổ chức|họp|danh sách|kế hoạch|thi|số|mời|tập huấn)\b)"
+    r"^\W*(?:thông báo(?::| (?:về|v/v|nghỉ|tuyển|lịch|kết quả|tổ chức|họp|danh sách|kế hoạch|thi|số|mời)\b)"
     r"|lịch (?:thi|nghỉ|họp|công tác)\b|lễ (?:khai giảng|bế giảng|tổng kết) |danh sách (?:trúng tuyển|học sinh|thí sinh)"
     r"|điểm chuẩn|kế hoạch tuyển sinh)"
 )

@@ -42,12 +42,11 @@ def section_of(raw: Raw) -> str:
     return str(raw.get("breadcrumb", "")).removesuffix(raw.get("title", "")).strip(" >")
 
 
-def find_broad(raws: Iterable[Raw], read: Callable[[str], TextReading]) -> frozenset[tuple[str, str, str]]:
+def find_broad(raws: Sequence[Raw], read: Callable[[str], TextReading]) -> frozenset[tuple[str, str, str]]:
     """Titles are specific, so they show which of the texts that many resources share are not."""
     said: defaultdict[tuple[str, str], Counter[tuple[str, Any]]] = defaultdict(Counter)
     sections: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    total = 0
-    for total, raw in enumerate(raws, 1):  # noqa: B007
+    for raw in raws:
         section, keywords = section_of(raw), raw.get("keywords", "")
         sections[keywords][section] += 1
         if section or keywords:
@@ -57,7 +56,7 @@ def find_broad(raws: Iterable[Raw], read: Callable[[str], TextReading]) -> froze
             said["keywords", keywords].update(named)
     broad = set(_contradicted(said, read))
     for keywords, counts in sections.items():
-        if counts.total() >= MIN_REPEATS and (len(counts) > 2 or 2 * counts.total() > total):
+        if counts.total() >= MIN_REPEATS and (len(counts) > 2 or 2 * counts.total() > len(raws)):
             parts = fields.keyword_parts(keywords)
             broad |= {("keywords", part, facet) for part in parts for facet in _OF_ONE_RESOURCE if facet in read(part)}
     return frozenset(broad)

@@ -1,7 +1,7 @@
 """Raw fields to the one vocabulary. The way into this package."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
@@ -71,10 +71,10 @@ class Normalizer:
         self._breadcrumb = lru_cache(_CACHED_TEXTS)(self._read_breadcrumb)
         self._keywords = lru_cache(_CACHED_TEXTS)(self._read_keywords)
 
-    def learn_habits(self, raws: Callable[[], Iterable[tuple[Raw, Mapping[str, str]]]]) -> None:
-        """`raws` gives all of the site's resources, each with its listing's `set`, on every call."""
-        self.adopt(Habits(find_broad((raw for raw, _ in raws()), self._step)))
-        filed = ((raw, self.explain(raw, listing_set)[0]) for raw, listing_set in raws())
+    def learn_habits(self, resources: Sequence[tuple[Raw, Mapping[str, str]]]) -> None:
+        """Each resource comes with its listing's `set`."""
+        self.adopt(Habits(find_broad([raw for raw, _ in resources], self._step)))
+        filed = ((raw, self.explain(raw, listing_set)[0]) for raw, listing_set in resources)
         usual = find_subjects((section_of(raw), each.subjects) for raw, each in filed if each.kind != NOTICE)
         self.adopt(self.habits._replace(subjects=usual))
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from coursecrawl.home import Home
-from coursecrawl.items import Normalized, Raw
+from coursecrawl.items import FACETS, Normalized, Raw
+from coursecrawl.normalize.habits import Habits
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.rules.loading import RuleFile
 from coursecrawl.store.crawl_models import TopicStatistics
@@ -15,6 +16,8 @@ from coursecrawl.topics.statistics import gather
 
 # Counting again moves borderline resources in and out of feeds, so it waits until the site has grown this much.
 GROWTH_BEFORE_RECOUNT = 1.25
+MAX_FOR_HABITS = 20_000
+_READ = ("title", "breadcrumb", "keywords", *FACETS)
 
 
 class SiteNormalizer(Normalizer):
@@ -45,6 +48,7 @@ class SiteNormalizer(Normalizer):
         }
 
     def load_statistics(self, site: Site) -> None:
+        self.adopt(Habits.from_stored(site.general_words or {}))
         if self.topic and (stored := self._stored_statistics(site)):
             self.scorer = Scorer(self.topic, self._threshold, stored.frequencies)
 
@@ -56,6 +60,19 @@ class SiteNormalizer(Normalizer):
             not stored
             or Resource.select().where(Resource.site == site).count() > stored.resources * GROWTH_BEFORE_RECOUNT
         )
+
+    def relearn_habits(self, site: Site) -> bool:
+        """Note them on the site, and return whether they have changed."""
+        own = Resource.select(Resource.raw, Resource.listing_set).where(Resource.site == site)
+        newest = own.order_by(Resource.id.desc()).limit(MAX_FOR_HABITS).tuples().iterator()
+        before = self.habits
+        self.learn_habits([({key: raw[key] for key in _READ if key in raw}, values) for raw, values in newest])
+        site.general_words = self.habits.as_stored() | {"resources": own.count()}
+        return self.habits != before
+
+    def has_outgrown_habits(self, site: Site) -> bool:
+        learned_from = (site.general_words or {}).get("resources", 0)
+        return bool(Resource.select().where(Resource.site == site).count() > learned_from * GROWTH_BEFORE_RECOUNT)
 
     def recount(self, site: Site, keep: bool) -> None:
         """Take the topic's document frequencies from the site's stored resources."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
+from coursecrawl.normalize.fingerprint import fingerprint
 from coursecrawl.rules.finding import available_rules, rules_in
 from coursecrawl.rules.loading import RuleFile, load_rule
 from coursecrawl.sites.normalizer import SiteNormalizer
@@ -41,7 +42,7 @@ def find_or_adopt(rule_file: RuleFile, start_keys: Collection[int], home: Home) 
         seed = rule_file.site
         while seed in seeds:
             seed += "+"
-        site = Site(name=rule_file.site, id_seed=seed, url="")
+        site = Site(name=rule_file.site, id_seed=seed, url="", filed_with=fingerprint())
     site.former_names = sorted({*site.former_names, site.name} - {rule_file.site})
     site.name, site.title = rule_file.site, rule_file.title
     site.language, site.timezone = rule_file.rule.language, rule_file.rule.timezone

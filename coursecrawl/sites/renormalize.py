@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from coursecrawl.normalize.fingerprint import fingerprint
 from coursecrawl.normalize.normalizer import Normalizer
 from coursecrawl.sites.dictionary_use import use_of
 from coursecrawl.sites.normalizer import SiteNormalizer
@@ -42,6 +43,7 @@ class Move(NamedTuple):
 def renormalize(site: Site, normalizer: SiteNormalizer, dry_run: bool = False) -> Iterator[Move]:
     """Read all of a site's resources again, yielding those that move."""
     normalizer.recount(site, keep=not dry_run)
+    normalizer.relearn_habits(site)
     # Tuples, because a model costs a fifth as much to build as a resource does to read.
     for batch in in_batches(Resource.select(*_NEEDED).where(Resource.site == site).namedtuples()):
         rows, moves = {}, []
@@ -57,7 +59,7 @@ def renormalize(site: Site, normalizer: SiteNormalizer, dry_run: bool = False) -
         yield from moves
     if not dry_run:
         normalizer.describe(site)
-        site.dictionary_use = use_of(normalizer)
+        site.dictionary_use, site.filed_with = use_of(normalizer), fingerprint()
         site.save(only=site.dirty_fields)
 
 

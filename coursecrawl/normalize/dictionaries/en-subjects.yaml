@@ -56,7 +56,7 @@ subject:
       natural resource, natural hazard, states of matter, properties of matter, matter, solids and liquids, evaporation,
       condensation, mixture, dissolving, everyday materials, forces, force and motion, motion, pushes and pulls, push and pull,
       friction, gravity, magnet, magnetic, magnetism, simple machine, electricity, electric circuit, energy, light and shadow,
-      light and sound, sound wave, vibration, sink or float, engineering design, prototype
+      light and sound, sound wave, vibration, sink or float, engineering design
   history:
     names: world history, us history, u.s. history, american history, european history, ancient history, modern history, apush
     words: history
