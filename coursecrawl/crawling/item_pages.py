@@ -87,6 +87,10 @@ class ItemPageReader:
     async def take(self, sighting: Sighting, document: Document | None) -> list[Find]:
         """The finds that are certain now: this one unless it is in doubt, and earlier ones that no longer are."""
         page, title = sighting.page, sighting.raw.get("title")
+        # A doubtful page may wait until the run ends, and its responses must not.
+        if sighting.copy and not sighting.copy.is_stored and self.client.rule.keep_pages:
+            sighting.packed = self.packer.pack(sighting.copy.as_bytes())
+        sighting.copy = None
         is_certain = page.role is Role.ROW or sighting.kept or (title and not document)
         self.counts.evidence.update(read=1, titles=bool(title))
         if title and is_garbled(title, document.encoding if document else "utf-8"):
@@ -124,9 +128,6 @@ class ItemPageReader:
             self.site_wide.count(sighting.raw)
         if self.norms.is_learning:
             self.norms.add(sighting.page, sighting.raw)
-        if sighting.copy and not sighting.copy.is_stored and self.client.rule.keep_pages:
-            sighting.packed = self.packer.pack(sighting.copy.as_bytes())
-        sighting.copy = None
         self._unidentified.append(sighting)
 
     def _refuse(self, sighting: Sighting, trouble: PageTrouble) -> None:

@@ -69,11 +69,13 @@ def trouble_of(signs: Signs, is_known: bool) -> PageTrouble | None:
         looks_whole = signs.is_confirmed or (not signs.is_bare if signs.usual_fields else not is_known)
         return PageTrouble.UNTITLED if looks_whole and not signs.wording and signs.addresses < 2 else plain
     has_many_fields = signs.usual_fields >= 2
+    # That a new page lacks the usual fields is one sign, however many it lacks.
+    is_suspect = bool(signs.wording or signs.contradicts or signs.is_repeated or signs.says_little)
     against = (
         signs.wording
         + signs.contradicts
         + signs.is_bare
-        + (has_many_fields and not signs.own_fields) * (2 if is_known else 1)
+        + (has_many_fields and not signs.own_fields) * (2 if is_known else is_suspect)
         + (signs.is_repeated + (signs.addresses > 2)) * (not signs.is_confirmed)
         + (signs.says_little and not signs.is_bare and not signs.is_confirmed)
         + (signs.says_little and signs.has_notice_for_text) * 2

@@ -1,6 +1,7 @@
 """How one site is fetched from. The crawl, `check` and `learn` all go through this."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any, Literal
@@ -120,7 +121,8 @@ class SiteClient:
         if read_format("", [url.partition("?")[0]], ""):
             return "file"
         try:
-            response = await self.fetch_page(url, {"is_part": True}, referer=referer)
+            # Scrapy all but stops while 5 MB of its own responses are alive, and a long article's parts are more.
+            response = copy(await self.fetch_page(url, {"is_part": True}, referer=referer))
         except OffSite as error:
             return "file" if error.is_redirect else None
         except Forbidden:

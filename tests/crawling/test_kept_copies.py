@@ -346,3 +346,20 @@ def test_repair_learns_from_copies_after_a_wrong_edit_but_not_after_a_redesign(s
         write_yaml(site, title)
         result = coursecrawl("learn", "--repair", "demo")
         assert "+  title: h2" in result.out and "kept copies" not in result.err
+
+
+def test_many_megabytes_of_parts_do_not_make_scrapy_hold_requests_back(server, home):
+    server.pages = {"/": "<a href=/1>分数</a>"}
+    for n in range(1, 9):
+        link = f"<a href=/1_{n + 1}>下一页</a>" if n < 8 else ""
+        server.pages[f"/1_{n}".removesuffix("_1")] = f"<h1>分数</h1><p>第{n}页</p>{link}<!--{'x' * 20_000}-->"
+    write_rule(
+        home,
+        start_urls=server.url,
+        links={"item": "/1$"},
+        fields={"title": "h1", "description": "p"},
+        continues="下一页",
+    )
+    result = crawl(settings=["RESPONSE_MAX_ACTIVE_SIZE=100000", "LOG_LEVEL=INFO"])
+    assert "第8页" in stored()[0].description and "item_scraped_count" in result.err
+    assert "response_max_active_size" not in result.err.partition("Dumping Scrapy stats")[2]

@@ -4,7 +4,7 @@ import pytest
 from commands import crawl
 from hypothesis import given
 from hypothesis import strategies as st
-from kejian import last_run, links, stored, write_rule
+from kejian import TOPICS, last_run, links, stored, write_rule
 from living_site import ids_by_title, listed_titles, withdrawn_titles
 from servers import redirect
 
@@ -129,3 +129,13 @@ def test_a_whole_page_with_the_expected_title_is_never_a_notice(signs, is_known)
 )
 def test_words_weigh_by_how_much_of_the_title_they_are(title, wording):
     assert wording_of(title) == wording
+
+
+def test_a_page_with_a_title_of_its_own_and_no_other_field_is_a_resource(server, home):
+    pages = {f"/{n}": f"<nav>小学</nav><h1>{title}</h1><p class=by>王老师</p>" for n, title in enumerate(TOPICS)}
+    server.pages = pages | {"/99": "<h1>Hello World</h1>"}
+    server.pages["/"] = "".join(f"<a href={url}>{url[1:]}</a>" for url in server.pages)
+    fields = {"title": "h1", "breadcrumb": "nav", "author": ".by"}
+    write_rule(home, start_urls=server.url, links={"item": r"/\d+$"}, fields=fields)
+    crawl()
+    assert "Hello World" in [resource.title for resource in stored()]
