@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 FACETS = ("grade", "stage", "subject", "kind", "edition", "volume", "exam")
 """What a resource is filed by."""
 
-FILING_KEYS = ("grades", "stage", "subjects", "kind", "edition", "volume")
+FILING_KEYS = ("grades", "stage", "subjects", "kind", "edition", "volume", "exam")
 """The same, as a resource's keys."""
 PUBLIC_KEYS = (
-    *("id", "site", "url", "title", "description", *FILING_KEYS),
+    *("id", "site", "url", "title", "description", "grades", "stage", "subjects", "kind", "edition", "volume"),
     *("published", "first_seen", "changed", "size", "format", "downloads", "video", "status", "raw"),
+    *("exam", "language", "download"),
 )
+"""Also the columns of CSV, which scripts may count on: a new key goes last."""
 
 Raw = dict[str, Any]
 """Each field's text as the page had it. `downloads` is a list of absolute URLs; every other value is a string."""

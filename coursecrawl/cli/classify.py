@@ -9,14 +9,12 @@ import orjson
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
-from coursecrawl.items import Normalized
+from coursecrawl.items import FILING_KEYS, Normalized
 from coursecrawl.normalize.evidence import Reason
 from coursecrawl.normalize.names import Names
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.rules.locales import LOCALES, SchoolSystem
 from coursecrawl.text import clean_line
-
-_ANSWERS = ("grades", "stage", "subjects", "kind", "edition", "volume")
 
 
 @click.command()
@@ -35,7 +33,7 @@ _ANSWERS = ("grades", "stage", "subjects", "kind", "edition", "volume")
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object per title.")
 def classify(titles: tuple[str, ...], language: str, school_system: str | None, as_json: bool) -> None:
-    """Show the grades, stage, subjects, kind, edition and volume of each TITLE, and the words that decided.
+    """Show the grades, stage, subjects, kind, edition, volume and exam of each TITLE, and the words that decided.
 
     Without a TITLE, reads one title per line from standard input. Your own dictionaries are also used.
     """
@@ -53,7 +51,7 @@ def classify(titles: tuple[str, ...], language: str, school_system: str | None, 
         result, reasons = normalizer.explain({"title": title}, {})
         # JSON answers an empty line too, so that line N of the output belongs to line N of the input.
         if as_json:
-            answer = {"title": title, **{name: getattr(result, name) for name in _ANSWERS}}
+            answer = {"title": title, **{name: getattr(result, name) for name in FILING_KEYS}}
             answer["why"] = {name: reason.words for name, reason in reasons.items()}
             sys.stdout.write(orjson.dumps(answer).decode() + "\n")
         elif title:
@@ -68,7 +66,7 @@ def _input_lines() -> Iterator[str]:
 
 
 def _explanation(result: Normalized, reasons: dict[str, Reason], names: Names) -> Iterator[str]:
-    for answer in _ANSWERS:
+    for answer in FILING_KEYS:
         value = getattr(result, answer)
         if answer not in reasons:
             if answer in ("grades", "subjects"):

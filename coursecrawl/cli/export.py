@@ -21,6 +21,9 @@ _FILTERS = {
     "--kind": ("kinds", "K", "Such as slides or 课件."),
     "--edition": ("editions", "E", "Such as 人教版."),
     "--volume": ("volumes", "V", "Such as 上册."),
+    "--exam": ("exams", "E", "Such as gaokao or 高考."),
+    "--language": ("languages", "L", "Only sites in this language: zh, zh-Hant, vi or en."),
+    "--download": ("downloads", "KIND", "What the download link leads to: file, drive, page or unknown."),
     "--file-format": ("formats", "F", "Such as ppt."),
 }
 

@@ -1,6 +1,7 @@
 """What a link leads to, as far as its address shows: a file, a cloud drive or a page."""
 
 import re
+from collections.abc import Container, Iterable
 from functools import cache
 
 from coursecrawl.normalize.builtin import listed, load
@@ -8,6 +9,16 @@ from coursecrawl.normalize.formats import read_format
 
 PICTURES = ("jpg", "jpeg", "png", "gif", "svg", "webp", "bmp", "ico", "avif")
 _SOURCE_OF_PAGE = re.compile(r"\.(?:rst|md)\.txt$")
+
+FILE, DRIVE, UNKNOWN, PAGE = LINK_KINDS = ("file", "drive", "unknown", "page")
+"""The most direct way to the material first."""
+_PAGE = re.compile(
+    r"""(?ix) ^[^?]*\.[sx]?html?(?:$|\?)
+    | ^https?://[^/?]+/?$
+    | \b(?:viewthread|showthread|viewtopic|forumdisplay|dispbbs)\b | /read\.php\?tid= | /threads/  # forums
+    """
+)
+_PAGE_ABOUT_FILE = re.compile(r"^https?://github\.com/[^/]+/[^/]+/blob/[^?]*$|/wiki/[^/:]+:")
 
 
 @cache
@@ -29,3 +40,20 @@ def is_file(url: str) -> bool:
 def is_download(url: str) -> bool:
     """A link to one page of a file cites it, and does not offer it."""
     return is_drive(url) or (is_file(url) and "#page=" not in url)
+
+
+def link_kind(url: str, fetched: Container[str] = ()) -> str:
+    """One of LINK_KINDS. `fetched` are the addresses that have given a file."""
+    if url in fetched:
+        return FILE
+    if is_drive(url):
+        return DRIVE
+    address = url.partition("#")[0]
+    if read_format("", [address.partition("?")[0]], ""):
+        return PAGE if _PAGE_ABOUT_FILE.search(address) else FILE
+    # A script, or a path without an ending, may answer with anything.
+    return PAGE if _PAGE.search(address) else UNKNOWN
+
+
+def best_link_kind(urls: Iterable[str], fetched: Container[str] = ()) -> str | None:
+    return min((link_kind(url, fetched) for url in urls), key=LINK_KINDS.index, default=None)

@@ -16,6 +16,10 @@ from coursecrawl.normalize.text_reader import MAX_TEXT
 from coursecrawl.normalize.user_dictionary import known_values
 from coursecrawl.text import did_you_mean, shorten
 
+LANGUAGES = {"zh": "简体中文", "zh-Hant": "繁體中文", "vi": "Tiếng Việt", "en": "English"}
+"""Each under its own name, which a reader knows in any interface."""
+_TRADITIONAL = ("zh-hant", "zh-tw", "zh-hk", "zh-mo")
+
 
 class ParsedSearch(NamedTuple):
     grades: tuple[int, ...]
@@ -27,6 +31,20 @@ class ParsedSearch(NamedTuple):
     volume: str | None
     words: str
     """What is left to search for, folded."""
+
+
+def language_of_tag(tag: str) -> str | None:
+    """For a tag such as zh-TW or en_GB."""
+    tag = tag.lower().replace("_", "-")
+    language = "zh-Hant" if tag.startswith(_TRADITIONAL) else tag.partition("-")[0]
+    return language if language in LANGUAGES else None
+
+
+def read_language(text: str) -> str:
+    by_name = {name.casefold(): language for language, name in LANGUAGES.items()}
+    if language := language_of_tag(text) or by_name.get(text.casefold()):
+        return language
+    raise UserError(f"{shorten(text, 60)!r} is not a known language. The languages are: {', '.join(LANGUAGES)}.")
 
 
 def read_filter(normalizer: Normalizer, field: str, text: str, stored: Sequence[str] = ()) -> tuple[Any, ...]:

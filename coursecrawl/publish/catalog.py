@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from coursecrawl.normalize.names import STAGES
+from coursecrawl.normalize.queries import LANGUAGES
 from coursecrawl.publish.feeds import ALL, Feed
 from coursecrawl.publish.selection import FeedSurvey
 from coursecrawl.publish.wording import Wording, Wordings
+from coursecrawl.rules.locales import LOCALES
 from coursecrawl.text import clean_line
 
 HEAT_STEPS = 4
@@ -25,6 +27,9 @@ class Listed(NamedTuple):
 
 @dataclass(frozen=True)
 class Overview:
+    """Grades, stages and subjects are those of one language, or of all."""
+
+    everything: Listed
     grades: list[Listed]
     grid: list[tuple[Listed, list[Listed]]]
     """A row for each subject, with a cell for each of `grades`."""
@@ -57,7 +62,9 @@ class Catalog:
         for name, topic in self._topics.items():
             self._titles[Feed(topic=name)] = topic["title"]
             self._titles |= {Feed(topic=f"{name}/{each}"): f"{topic['title']} · {each}" for each in topic["categories"]}
-        feeds = {ALL, *self._titles, *survey.picks, *filter(None, map(Feed.at, ever_published))} - self.renamed.keys()
+        self.languages = [one for one in LANGUAGES if any(site.language == one for site in sites)]
+        feeds = {ALL, *(Feed(language=one) for one in self.languages), *self._titles, *survey.picks}
+        feeds = {*feeds, *filter(None, map(Feed.at, ever_published))} - self.renamed.keys()
         self.feeds = sorted(feeds, key=lambda feed: feed.stem)
         weights = {site.id: self.totals[Feed(site=site.name)] + 1 for site in sites}
         self.home_wording = self._main_wording(weights) if weights else wordings.default()
@@ -72,7 +79,11 @@ class Catalog:
         if feed.site in self.sites:
             return self._wordings.of(self.sites[feed.site])
         weights = Counter(site_id for _, _, site_id in self.survey.picks.get(feed, ()))
-        return self._main_wording(weights) if weights else self.home_wording
+        if weights:
+            return self._main_wording(weights)
+        if feed.language in (None, self.home_wording.language):
+            return self.home_wording
+        return self._wordings.in_language(feed.language, LOCALES[feed.language].school_system)
 
     def title(self, feed: Feed, wording: Wording) -> str:
         _ = wording.gettext
@@ -84,24 +95,33 @@ class Catalog:
         return wording.heading(self._level(feed, wording), subject) or _("All resources")
 
     def related(self, feed: Feed, wording: Wording) -> list[list[tuple[str, str]]]:
-        """Rows of pages and their names: this subject in other grades, and other subjects in this grade."""
+        """Rows of pages and their names: this subject in other grades, other subjects in this grade, and languages."""
         if feed.site or feed.topic or feed.saved:
             return []
         _ = wording.gettext
-        levels = [Feed(stage=stage, subject=feed.subject) for stage in self.stages] if feed.stage else []
-        levels = levels or [Feed(grade=grade, subject=feed.subject) for grade in self.grades]
+        levels = [replace(feed, stage=stage) for stage in self.stages] if feed.stage else []
+        levels = levels or [replace(feed, grade=grade) for grade in self.grades]
         rows = [
-            [(Feed(subject=feed.subject), _("All grades")), *((one, self._level(one, wording)) for one in levels)],
+            [
+                (replace(feed, grade=None, stage=None), _("All grades")),
+                *((one, self._level(one, wording)) for one in levels),
+            ],
             [(replace(feed, subject=None), _("All subjects"))]
             + [(replace(feed, subject=subject), wording.subject(subject)) for subject in self.subjects],
         ]
+        if len(self.languages) > 1:
+            named = [*((one, LANGUAGES[one]) for one in self.languages), (None, _("All languages"))]
+            rows.append([(replace(feed, language=one), name) for one, name in named])
         linked = [[(one.html, name) for one, name in row if self.totals[one]] for row in rows]
         return [row for row in linked if len(row) > 1]
 
-    def overview(self, wording: Wording | None = None) -> Overview:
-        wording = wording or self.home_wording
+    def overview(self, wording: Wording, language: str | None) -> Overview:
         _ = wording.gettext
-        fullest = max((self.totals[Feed(grade=grade)] for grade in self.grades), default=0)
+        whole = Feed(language=language)
+        grades = [feed for grade in self.grades if self.totals[feed := replace(whole, grade=grade)]]
+        stages = [feed for stage in self.stages if self.totals[feed := replace(whole, stage=stage)]]
+        fullest = max((self.totals[feed] for feed in grades), default=0)
+        in_order = wording.subjects_in_order(self.subjects)
 
         def listed(feed: Feed, name: str | None = None) -> Listed:
             total = self.totals[feed]
@@ -109,18 +129,19 @@ class Catalog:
             return Listed(feed, name or self.title(feed, wording), total, heat)
 
         def by_subject(level: Feed) -> list[Listed]:
-            feeds = {subject: replace(level, subject=subject) for subject in self.subjects}
+            feeds = {subject: replace(level, subject=subject) for subject in in_order}
             return [listed(feed, wording.subject(subject)) for subject, feed in feeds.items() if self.totals[feed]]
 
-        subjects = by_subject(ALL)
+        subjects = by_subject(whole)
         grid = [
-            (head, [listed(replace(head.feed, grade=grade)) for grade in self.grades])
-            for head in (listed(ALL, _("All subjects")), *subjects)
+            (head, [listed(replace(head.feed, grade=level.grade)) for level in grades])
+            for head in (listed(whole, _("All subjects")), *subjects)
         ]
         return Overview(
-            grades=[listed(Feed(grade=grade)) for grade in self.grades],
+            everything=listed(whole),
+            grades=list(map(listed, grades)),
             grid=[(head, cells) for head, cells in grid if any(cell.total for cell in cells)],
-            stages=[(listed(Feed(stage=stage)), by_subject(Feed(stage=stage))) for stage in self.stages],
+            stages=[(listed(level), by_subject(level)) for level in stages],
             subjects=subjects,
             sites=[listed(Feed(site=name)) for name in sorted(self.sites)],
             topics=[

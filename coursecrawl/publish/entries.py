@@ -1,5 +1,6 @@
 """A resource as readers see it, whatever the feed format or page."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -10,12 +11,14 @@ from zoneinfo import ZoneInfo
 import orjson
 
 from coursecrawl.extract.summary import summary
+from coursecrawl.normalize.link_kinds import FILE, link_kind
 from coursecrawl.publish.filetypes import MEDIA_TYPES, file_extension
 from coursecrawl.publish.sanitize import web_link
 from coursecrawl.publish.video import Video, video_of
 from coursecrawl.publish.wording import Classes, Tag, Wording, Wordings
 from coursecrawl.store.bulk import select_in
 from coursecrawl.store.models import Resource, Site, Withheld
+from coursecrawl.store.resources import fetched_urls
 from coursecrawl.text import clean_line, shorten
 from coursecrawl.times import moment
 
@@ -23,9 +26,10 @@ DESCRIPTION_LIMIT = 1000
 SUMMARY_LIMIT = 240
 MOST_DOWNLOADS = 10
 
+_AROUND_HOST = re.compile(r"(?i)^https?://(?:[^/?#]*@)?(?:www\.)?|[/?#].*")
 _COLUMNS = (
     *("id", "site_id", "uid", "url", "title", "grades", "stage", "subjects", "kind", "edition", "volume", "format"),
-    *("size", "published", "recency", "news_at", "first_seen", "changed", "raw", "repost_group"),
+    *("size", "published", "recency", "news_at", "first_seen", "changed", "raw", "repost_group", "exam", "files"),
 )
 # Building this through peewee for each feed would take longer than running it.
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM resource"
@@ -99,7 +103,7 @@ def load_entries(
 def _entry(row: dict[str, Any], site: Site, wording: Wording) -> WordedResource:
     raw = orjson.loads(row["raw"])
     grades, subjects = Resource.grades.python_value(row["grades"]), Resource.subjects.python_value(row["subjects"])
-    classes = Classes(grades, row["stage"], subjects, row["kind"], row["edition"], row["volume"])
+    classes = Classes(grades, row["stage"], subjects, row["kind"], row["edition"], row["volume"], row["exam"])
     tags, labels = wording.tags(classes)
     title = clean_line(row["title"]) or clean_line(row["url"])
     description = raw.get("description", "")
@@ -111,7 +115,8 @@ def _entry(row: dict[str, Any], site: Site, wording: Wording) -> WordedResource:
     site_title = wording.site_title(site)
     size = row["size"] and wording.size(row["size"])
     facts = [site_title, author, (row["published"] or "")[:10], clean_line(row["format"] or "").upper(), size]
-    urls = list(filter(None, map(web_link, raw.get("downloads", ()))))
+    fetched = fetched_urls(Resource.files.python_value(row["files"]))
+    kinds = {link: link_kind(url, fetched) for url in raw.get("downloads", ()) if (link := web_link(url))}
     return WordedResource(
         uid=row["uid"],
         shared_uid=row["uid"],
@@ -128,8 +133,8 @@ def _entry(row: dict[str, Any], site: Site, wording: Wording) -> WordedResource:
         facts=list(filter(None, facts)),
         tags=tags,
         labels=labels,
-        downloads=_downloads(urls[:MOST_DOWNLOADS], wording),
-        enclosure=_enclosure(urls, row["format"], row["size"]),
+        downloads=_downloads(list(kinds)[:MOST_DOWNLOADS], kinds, wording),
+        enclosure=_enclosure(kinds, row["format"], row["size"]),
         video=video_of(raw),
         # Both are stored times, and recency is never later than first_seen.
         feed_date=moment(row["recency"] or row["first_seen"], ZoneInfo(site.timezone)),
@@ -137,20 +142,25 @@ def _entry(row: dict[str, Any], site: Site, wording: Wording) -> WordedResource:
     )
 
 
-def _downloads(urls: list[str], wording: Wording) -> list[Download]:
-    _ = wording.gettext
+def _downloads(urls: list[str], kinds: Mapping[str, str], wording: Wording) -> list[Download]:
+    """Each says what it leads to, with a file's format or else the host."""
     downloads = []
     for number, url in enumerate(urls, 1):
-        label = _("Download") if len(urls) == 1 else f"{_('Download')} {number}"
-        extension = file_extension(url)
-        downloads.append(Download(url, f"{label} · {extension.upper()}" if extension else label))
+        label = wording.link_kind(kinds[url]) + ("" if len(urls) == 1 else f" {number}")
+        detail = (
+            (file_extension(url) or "").upper()
+            if kinds[url] == FILE
+            else shorten(_AROUND_HOST.sub("", url).lower(), 60)
+        )
+        downloads.append(Download(url, f"{label} · {detail}" if detail else label))
     return downloads
 
 
-def _enclosure(urls: list[str], stated_format: str | None, size: int | None) -> Enclosure | None:
+def _enclosure(kinds: Mapping[str, str], stated_format: str | None, size: int | None) -> Enclosure | None:
     """The first download that is known to be a file. Its address counts first: a "doc" often comes as a rar."""
+    urls = list(kinds)
     candidates = [(url, file_extension(url)) for url in urls] + [(url, stated_format) for url in urls[:1]]
     for url, extension in candidates:
-        if extension in MEDIA_TYPES:
+        if kinds[url] == FILE and extension in MEDIA_TYPES:
             return Enclosure(url, MEDIA_TYPES[extension], size if size and len(urls) == 1 else 0)
     return None

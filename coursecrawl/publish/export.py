@@ -24,7 +24,7 @@ ExportRecord = dict[str, Any]
 
 _COLUMNS = (
     *("id", "uid", "site", "url", "title", "grades", "stage", "subjects", "kind", "edition", "volume"),
-    *("published", "first_seen", "changed", "size", "format", "withheld", "raw"),
+    *("published", "first_seen", "changed", "size", "format", "withheld", "raw", "exam", "download"),
 )
 _FIELDS = [getattr(Resource, name) for name in _COLUMNS]
 _ROWS_PER_QUERY = 1000
@@ -49,14 +49,15 @@ def records_of(ids: Sequence[int]) -> Iterator[ExportRecord]:
 def _records(rows: Iterable[tuple[Any, ...]]) -> Iterator[ExportRecord]:
     grades, subjects = cache(Resource.grades.python_value), cache(Resource.subjects.python_value)
     with reading():
-        sites = {site.id: (site.name, ZoneInfo(site.timezone)) for site in Site.select()}
+        sites = {site.id: (site.name, ZoneInfo(site.timezone), site.language) for site in Site.select()}
         for values in rows:
             row = dict(zip(_COLUMNS, values, strict=True))
-            site, zone = sites[row["site"]]
+            site, zone, language = sites[row["site"]]
             raw = orjson.loads(row["raw"])
             row.update(
                 id=row["uid"],
                 site=site,
+                language=language,
                 description=raw.get("description", ""),
                 grades=grades(row["grades"]),
                 subjects=subjects(row["subjects"]),

@@ -1,10 +1,11 @@
 """Which feeds there are, and where."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
+from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.query import Query
 
 
@@ -20,6 +21,8 @@ class Feed:
     """A topic's name, or topic/category."""
     saved: str | None = None
     """A saved query's name."""
+    language: str | None = None
+    """Narrows everything, or a grade, stage or subject, to the sites in one language."""
 
     @cached_property
     def stem(self) -> str:
@@ -29,7 +32,7 @@ class Feed:
                 parts += [folder, str(value)]
         if self.subject:
             parts += [self.subject] if parts else ["subject", self.subject]
-        return "feeds/" + ("/".join(parts) or "all")
+        return folder_of(self.language) + ("/".join(parts) or "all")
 
     @property
     def xml(self) -> str:
@@ -47,6 +50,7 @@ class Feed:
             stages=() if self.stage is None else (self.stage,),
             subjects=() if self.subject is None else (self.subject,),
             topics=() if self.topic is None else (self.topic,),
+            languages=() if self.language is None else (self.language,),
         )
 
     @classmethod
@@ -55,6 +59,11 @@ class Feed:
         if not path.endswith(".xml"):
             return None
         match path.removesuffix(".xml").split("/"):
+            case ["feeds", "all"]:
+                return cls()
+            case ["feeds", language, *rest] if language in LOCALES:
+                whole = cls.at(f"feeds/{'/'.join(rest)}.xml")
+                return whole and replace(whole, language=language)
             case ["feeds", "site", site]:
                 return cls(site=site)
             case ["feeds", "topic", *names]:
@@ -73,11 +82,15 @@ class Feed:
 ALL = Feed()
 
 
+def folder_of(language: str | None) -> str:
+    return f"feeds/{language}/" if language else "feeds/"
+
+
 def feeds_across_sites(
-    grades: tuple[int, ...], stage: str | None, subjects: tuple[str, ...], topics: tuple[str, ...]
+    language: str, grades: tuple[int, ...], stage: str | None, subjects: tuple[str, ...], topics: tuple[str, ...]
 ) -> Iterator[Feed]:
     """The feeds that hold a resource so classified, apart from its site's."""
     levels = [(None, None), *((grade, None) for grade in grades), *([(None, stage)] if stage else [])]
-    for (grade, level_stage), subject in product(levels, (None, *subjects)):
-        yield Feed(grade=grade, stage=level_stage, subject=subject)
+    for (grade, level_stage), subject, held in product(levels, (None, *subjects), (None, language)):
+        yield Feed(grade=grade, stage=level_stage, subject=subject, language=held)
     yield from (Feed(topic=topic) for topic in topics)

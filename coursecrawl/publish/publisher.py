@@ -18,22 +18,22 @@ import orjson
 from markupsafe import Markup
 
 from coursecrawl.home import DEFAULT_BASE_URL, Home
-from coursecrawl.publish.catalog import Catalog, Listed
+from coursecrawl.normalize.queries import LANGUAGES
+from coursecrawl.publish.catalog import Catalog, Overview
 from coursecrawl.publish.class_pages import PAGES_FOLDER, Filler, class_page_outputs
 from coursecrawl.publish.entries import load_entries
-from coursecrawl.publish.feeds import ALL, Feed
+from coursecrawl.publish.feeds import ALL, Feed, folder_of
 from coursecrawl.publish.folder import Output, open_folder, paths_ever_published
-from coursecrawl.publish.opml import OPML_PATH, opml
+from coursecrawl.publish.opml import opml, opml_path
 from coursecrawl.publish.rendering import links_from, look_digest, packaged, render_page, render_part
 from coursecrawl.publish.rss import Channel, rss_feed, rss_item
 from coursecrawl.publish.sanitize import web_link
 from coursecrawl.publish.saved_queries import read_saved
 from coursecrawl.publish.selection import Pick, select_feed, select_newest, survey_feeds
 from coursecrawl.publish.tampering import CHANGED, Event, report
-from coursecrawl.publish.wording import Wordings
+from coursecrawl.publish.wording import Wording, Wordings
 from coursecrawl.store.models import Resource, Site
 from coursecrawl.store.places import settle_places
-from coursecrawl.store.query import Query
 from coursecrawl.store.reposts import settle_reposts
 from coursecrawl.times import moment
 
@@ -63,7 +63,8 @@ def publish(home: Home, force: bool = False) -> PublishReport:
         settle_reposts()
         now = int(time.time())
         settle_places(now)
-        newest = select_newest(Query(), now, NEWEST_ON_INDEX)
+        languages = list(Site.select(Site.language).distinct().scalars())
+        newest = {one: select_newest(Feed(language=one).query, now, NEWEST_ON_INDEX) for one in languages}
         catalog, mistakes = survey_catalog(home, wordings, now)
         edition = _Edition(catalog, newest, wordings, home.base_url)
         class_pages = list(class_page_outputs(Filler(home, wordings, now), edition.output))
@@ -103,9 +104,11 @@ class _Rendered(NamedTuple):
 
 
 class _Edition:
-    """The files of one publish. A resource is in six feeds or so, and is rendered once for them all."""
+    """The files of one publish. A resource is in a dozen feeds or so, and is rendered once for them all."""
 
-    def __init__(self, catalog: Catalog, newest: list[Pick], wordings: Wordings, base_url: str | None) -> None:
+    def __init__(
+        self, catalog: Catalog, newest: dict[str | None, list[Pick]], wordings: Wordings, base_url: str | None
+    ) -> None:
         self._catalog = catalog
         self._newest = newest
         self._wordings = wordings
@@ -156,22 +159,43 @@ class _Edition:
             "related": catalog.related(feed, wording),
             "site_url": site and web_link(site.url),
             "in_feed": len(picks),
+            "index": _index_path(feed.language) if feed.language else INDEX_PATH,
         }
         yield self._page(at.html, "feed.html", wording.language, feed, picks[:MOST_ON_PAGE], context)
 
     def _index_outputs(self) -> Iterator[Output]:
+        """An index and a list of feeds for each language. The folder's own index is that of its main language."""
         catalog = self._catalog
-        wording, overview = catalog.home_wording, catalog.overview()
-        everything = Listed(ALL, catalog.title(ALL, wording), catalog.totals[ALL])
-        render_opml = partial(opml, everything, overview, wording, self._address)
-        yield self.output(OPML_PATH, [], [wording.key, overview], render_opml)
-        context = {"overview": overview, "opml": OPML_PATH}
-        yield self._page(INDEX_PATH, "index.html", wording.language, ALL, self._newest, context)
+        main = catalog.home_wording.language if catalog.languages else None
+        # A language whose sites are gone keeps its files, as a feed does.
+        languages = dict.fromkeys([main, *(feed.language for feed in catalog.feeds if feed.language)])
+        wordings = {language: catalog.wording(Feed(language=language)) for language in languages}
+        views = {language: (catalog.overview(words, language), words) for language, words in wordings.items()}
+        for language, view in views.items():
+            if language:
+                yield self._opml(language, [view])
+                yield self._index(_index_path(language), *view)
+        yield self._opml(None, [view for one, view in views.items() if one == main or one in catalog.languages])
+        yield self._index(INDEX_PATH, *views[main])
+
+    def _opml(self, language: str | None, views: list[tuple[Overview, Wording]]) -> Output:
+        shown = [(overview, wording.key) for overview, wording in views]
+        return self.output(opml_path(language), [], shown, partial(opml, views, self._address))
+
+    def _index(self, path: str, overview: Overview, wording: Wording) -> Output:
+        feed, totals = overview.everything.feed, self._catalog.totals
+        choices = [
+            (LANGUAGES[one], totals[Feed(language=one)], links_from(path)(_index_path(one)), one == feed.language)
+            for one in self._catalog.languages
+        ]
+        context = {"overview": overview, "opml": opml_path(feed.language), "total": totals[ALL]}
+        context["language_choices"] = choices if len(choices) > 1 else []
+        return self._page(path, "index.html", wording.language, feed, self._newest.get(feed.language, []), context)
 
     def _page(
         self, path: str, template: str, language: str, feed: Feed, picks: list[Pick], context: dict[str, Any]
     ) -> Output:
-        context |= {"feed": feed, "total": self._catalog.totals[feed]}
+        context = {"feed": feed, "total": self._catalog.totals[feed]} | context
         context |= {"address": self._address(feed.xml), "address_guessed": self._base_url is None}
 
         def render() -> bytes:
@@ -199,6 +223,10 @@ class _Edition:
 
     def _address(self, path: str) -> str:
         return (self._base_url or DEFAULT_BASE_URL) + quote(path)
+
+
+def _index_path(language: str) -> str:
+    return folder_of(language) + INDEX_PATH
 
 
 def _digest(facts: list[Any]) -> str:

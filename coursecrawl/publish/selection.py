@@ -16,7 +16,7 @@ from coursecrawl.store.bulk import select_in
 from coursecrawl.store.connection import reading
 from coursecrawl.store.models import Resource, Site, Withheld, database
 from coursecrawl.store.places import CLOCK_SLACK, NEWS_SECONDS, Place, is_listed, last_expired
-from coursecrawl.store.query import NEWEST_FIRST, Query
+from coursecrawl.store.query import NEWEST_FIRST, Query, shown_grades
 
 MOST_NEWS = 10_000
 FILLED_TO = 50
@@ -26,7 +26,7 @@ Pick = tuple[int, int, int]
 _Slot = tuple[int, int, int]
 """A place in a feed: its number, item and resource id."""
 _PICK = (Resource.id, Resource.revision, Resource.site)
-_CLASS = (Place.grades, Place.stage, Place.subjects, Place.topics)
+_CLASS = (shown_grades(Place), Place.stage, Place.subjects, Place.topics)
 _LISTED = (0, int(Withheld.REPOST))
 
 
@@ -134,6 +134,7 @@ class _Dealer:
     def __init__(self, sites: dict[int, Site], expired: int) -> None:
         self._expired = expired
         self._of_sites = {site_id: _Hand(Feed(site=site.name)) for site_id, site in sites.items()}
+        self._languages = {site_id: site.language for site_id, site in sites.items()}
         self._across: dict[Feed, _Hand] = {}
         self._hands_across = cache(self._find_hands)
         self._served: set[tuple[Any, ...]] = set()
@@ -145,17 +146,19 @@ class _Dealer:
         return [*self._of_sites.values(), *self._across.values()]
 
     def hands_of(self, site_id: int, *classed: Any) -> tuple[_Hand, ...]:
-        return self._of_sites[site_id], *self._hands_across(classed)
+        return self._of_sites[site_id], *self._hands_across(self._languages[site_id], classed)
 
     def deal(self, batch: list[tuple[Any, ...]]) -> None:
-        classes = [row[5:] for row in batch]
+        classes = [(self._languages[row[4]], row[5], row[6:]) for row in batch]
         self._by_class.update(classes)
         self._by_site.update([row[4:6] for row in batch])
         # Most hands are soon full, and then most rows need no second look.
         room = self._room(batch[0][0])
         sites = {site_id for site_id, hand in self._of_sites.items() if len(hand.slots) < room}
         unsure = set(classes) - self._served
-        open_classes = {one for one in unsure if any(len(hand.slots) < room for hand in self._hands_across(one[1:]))}
+        open_classes = {
+            one for one in unsure if any(len(hand.slots) < room for hand in self._hands_across(one[0], one[2]))
+        }
         self._served |= unsure - open_classes
         wanted = [row for row, one in zip(batch, classes, strict=True) if one in open_classes or row[4] in sites]
         others = _places_of({row[1] for row in wanted if row[3]})
@@ -171,9 +174,9 @@ class _Dealer:
         for (site_id, withheld), count in self._by_site.items():
             if withheld in _LISTED:
                 totals[self._of_sites[site_id].feed] += count
-        for classed, count in self._by_class.items():
-            if classed[0] == 0:
-                totals.update({hand.feed: count for hand in self._hands_across(classed[1:])})
+        for (language, withheld, classed), count in self._by_class.items():
+            if withheld == 0:
+                totals.update({hand.feed: count for hand in self._hands_across(language, classed)})
         return totals
 
     def _room(self, number: int) -> int:
@@ -187,14 +190,17 @@ class _Dealer:
                 taken.update(self.hands_of(site_id, *classed)[0 if other_id == resource_id else 1 :])
         return taken
 
-    def _find_hands(self, classed: tuple[Any, ...]) -> list[_Hand]:
+    def _find_hands(self, language: str, classed: tuple[Any, ...]) -> list[_Hand]:
         grades, stage, *named = classed
-        feeds = feeds_across_sites(Place.grades.python_value(grades), stage, *map(Place.subjects.python_value, named))
+        feeds = feeds_across_sites(
+            language, Place.grades.python_value(grades), stage, *map(Place.subjects.python_value, named)
+        )
         return [self._across.setdefault(feed, _Hand(feed)) for feed in feeds]
 
 
 def _places_of(items: set[int]) -> dict[int, list[tuple[Any, ...]]]:
-    sql = "SELECT item, turn, resource_id, site_id, grades, stage, subjects, topics FROM place WHERE item IN ({})"
+    columns = "item, turn, resource_id, site_id, grades | exam_grades, stage, subjects, topics"
+    sql = f"SELECT {columns} FROM place WHERE item IN ({{}})"
     places = defaultdict(list)
     for row in select_in(sql, items):
         places[row[0]].append(row[1:])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from coursecrawl.home import Home
 from coursecrawl.i18n import SOURCE_LANGUAGE, translator
+from coursecrawl.normalize.link_kinds import DRIVE, FILE, PAGE
 from coursecrawl.normalize.names import Names
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
 from coursecrawl.normalize.queries import read_query
@@ -23,6 +24,7 @@ class Classes(NamedTuple):
     kind: str | None
     edition: str | None
     volume: str | None
+    exam: str | None
 
 
 class Tag(NamedTuple):
@@ -67,6 +69,11 @@ class Wording:
     def subject(self, subject: str) -> str:
         return clean_line(self.names.subject(subject))
 
+    def link_kind(self, kind: str) -> str:
+        _ = self.gettext
+        names = {FILE: _("File download"), DRIVE: _("Cloud drive"), PAGE: _("Web page")}
+        return names.get(kind) or _("Unchecked download link")
+
     def size(self, size: int) -> str:
         unit = min(max(size.bit_length() - 1, 0) // 10, 3)
         amount = size / 1024**unit
@@ -87,7 +94,7 @@ class Wording:
         grades = [Tag("grade", names.grade(grade)) for grade in classes.grades]
         stage = [Tag("stage", names.stage(classes.stage))] if classes.stage else []
         rest = [Tag("subject", self.subject(subject)) for subject in classes.subjects]
-        for field in ("kind", "edition", "volume"):
+        for field in ("exam", "kind", "edition", "volume"):
             if (value := getattr(classes, field)) and (name := clean_line(getattr(names, field)(value))):
                 rest.append(Tag(field, name))
         level = [Tag("grade", names.grades(classes.grades))] if grades else stage

@@ -11,7 +11,7 @@ from coursecrawl.store.connection import writing
 from coursecrawl.store.models import Resource, Site
 from coursecrawl.store.resources import DERIVED, in_batches, rederive
 
-_SHOWN = ("grades", "stage", "subjects", "kind", "edition", "volume", "published", "size", "format", "topics")
+_SHOWN = ("grades", "stage", "subjects", "kind", "edition", "volume", "exam", "published", "size", "format", "topics")
 _NEEDED = [
     getattr(Resource, name)
     for name in (

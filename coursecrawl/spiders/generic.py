@@ -223,7 +223,7 @@ class GenericSpider(CrawlSpider):
         return [*items, *filter(None, (self.process_request(request, response) for request in requests))]
 
     def _item(self, find: Find) -> ResourceItem:
-        item = self.in_pipelines[find.url] = new_item(find, self.rule_file.site)
+        item = self.in_pipelines[find.url] = new_item(find, self.rule_file.site, self.rule_file.rule.language)
         return item
 
     def _queued_requests(self, run: CrawlRun, response: Response | None) -> Iterator[Request]:

@@ -5,6 +5,7 @@ from typing import Any
 from coursecrawl.errors import UserError
 from coursecrawl.extract.cleaning import cleaned
 from coursecrawl.items import FILING_KEYS, Find, ResourceItem
+from coursecrawl.normalize.link_kinds import best_link_kind
 from coursecrawl.normalize.normalizer import Normalizer
 from coursecrawl.normalize.queries import read_filter
 from coursecrawl.publish.video import video_of
@@ -14,9 +15,9 @@ from coursecrawl.text import one_line
 _RAW_KEYS = ("title", "description", "downloads", "published", "size", "format")
 
 
-def new_item(find: Find, site: str) -> ResourceItem:
+def new_item(find: Find, site: str, language: str) -> ResourceItem:
     item = ResourceItem(find)
-    item.show(site=site, url=find.url, grades=[], subjects=[])
+    item.show(site=site, language=language, url=find.url, grades=[], subjects=[])
     show_texts(item)
     return item
 
@@ -33,6 +34,7 @@ def show_filing(item: ResourceItem, normalizer: Normalizer, now: int) -> None:
     find.normalized = normalized = normalizer.normalize(find.raw, find.listing_set, now)
     refile(normalized, find.filing, "pipeline", normalizer)
     values = {key: getattr(normalized, key) for key in (*FILING_KEYS, "published", "size", "format")}
+    values["download"] = best_link_kind(find.raw.get("downloads", ()), {file.url for file in find.attachments or ()})
     item.show(**values | {"grades": list(normalized.grades), "subjects": list(normalized.subjects)})
 
 

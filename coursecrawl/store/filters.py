@@ -8,9 +8,11 @@ from typing import Any
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.normalize.formats import read_format
+from coursecrawl.normalize.link_kinds import LINK_KINDS
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
-from coursecrawl.normalize.queries import read_filter
+from coursecrawl.normalize.queries import read_filter, read_language
 from coursecrawl.store.models import Resource, Site
+from coursecrawl.store.query import ANY_LANGUAGE
 from coursecrawl.store.search.words import read_words
 from coursecrawl.store.site_names import stored_site
 from coursecrawl.text import did_you_mean, shorten
@@ -23,11 +25,14 @@ def read_filters(home: Home, values: Mapping[str, Sequence[str]]) -> dict[str, A
     chosen = [stored_site(name) for name in typed.pop("sites", ())]
     read = {"sites": [site.name for site in chosen], "formats": list(map(_format, typed.pop("formats", ())))}
     read["topics"] = [_topic(home, text) for text in typed.pop("topics", ())]
+    read["downloads"] = list(map(_link_kind, typed.pop("downloads", ())))
+    read["languages"] = languages = _languages(typed.pop("languages", ()))
     text_typed, words = " ".join(typed.pop("words", ())), None
     if text_typed or any(typed.values()):
         # What 初一 or "Year 4" means depends on the school system: take that of most of the sites in question.
         sites = chosen or Site.select(Site.language, Site.school_system).order_by(Site.name).namedtuples()
-        language, system = mode([(site.language, site.school_system) for site in sites] or [("zh", "cn")])
+        locales = [(site.language, site.school_system) for site in sites]
+        language, system = mode([one for one in locales if one[0] in languages] or locales or [("zh", "cn")])
         dictionaries = tuple((document.text, document.name) for document in user_dictionaries(home.dictionaries))
         normalizer = _normalizer(language, system, dictionaries)
         words = read_words(text_typed, normalizer) if text_typed else None
@@ -51,6 +56,17 @@ def _topic(home: Home, text: str) -> str:
             return topic
     remedy = did_you_mean(text[:100], known) or f" The topics are: {', '.join(sorted(known)) or 'none yet'}."
     raise UserError(f"{shorten(text, 60)!r} is not a known topic.{remedy}")
+
+
+def _languages(texts: Sequence[str]) -> list[str]:
+    named = [read_language(text) for text in texts if text.lower() != ANY_LANGUAGE]
+    return named if len(named) == len(texts) else []
+
+
+def _link_kind(text: str) -> str:
+    if text.lower() in LINK_KINDS:
+        return text.lower()
+    raise UserError(f"{shorten(text, 60)!r} is not a kind of download. The kinds are: {', '.join(LINK_KINDS)}.")
 
 
 def _format(text: str) -> str:

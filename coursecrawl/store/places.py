@@ -17,7 +17,10 @@ LATE_NEWS_SECONDS = 30 * DAY
 CLOCK_SLACK = DAY
 """A stored time that is further ahead than this shows that a clock was or is wrong."""
 
-_FILING = ("site_id", "grades", "stage", "subjects", "kind", "edition", "volume", "format", "topics")
+_FILING = (
+    *("site_id", "grades", "stage", "subjects", "kind", "edition", "volume", "format", "topics"),
+    *("exam", "exam_grades", "download"),
+)
 _UNRELEASED = int(Withheld.UNJUDGED | Withheld.HELD | Withheld.REJECTED)
 _UNLISTED = ~int(Withheld.REPOST)
 
@@ -81,15 +84,18 @@ def last_expired(now: int) -> int:
     return int((found.fetchone() or [0])[0])
 
 
-def settle_places(now: int) -> None:
-    """Bring the places up to date with all that was released, withheld or refiled."""
+def settle_places(now: int, quietly: bool = False) -> None:
+    """Bring the places up to date with all that was released, withheld or refiled.
+
+    `quietly`, even recent news joins the feeds of its new filing as backfill.
+    """
     if Resource.select().where(_is_revised()).exists():
         with writing():
             _date_first_listings(now)
-            place_resources(now)
+            place_resources(now, quietly)
 
 
-def place_resources(now: int) -> None:
+def place_resources(now: int, quietly: bool = False) -> None:
     """Give out the places that are due, with each resource's `news_at` as it stands. Call inside a transaction."""
     columns = Resource.id, _item(Resource), Resource.withheld, Resource.news_at, Resource.recency
     rows = Resource.select(*columns, *(Resource._meta.columns[name] for name in _FILING)).where(_is_revised())
@@ -107,7 +113,7 @@ def place_resources(now: int) -> None:
         number, withheld, filing = latest[each.id]
         if is_shown and filing != each.filing:
             is_news = each.news_at is not None and now - LATE_NEWS_SECONDS <= each.news_at <= now + CLOCK_SLACK
-            due.append(each._replace(news_at=now if is_news else None))
+            due.append(each._replace(news_at=now if is_news and not quietly else None))
             updates.append((None, number))
         elif withheld != each.withheld:
             updates.append((each.withheld, number))

@@ -28,8 +28,15 @@ COLUMNS = {
     "formats": Resource.format,
     "sites": Resource.site,
     "topics": Resource.topics,
+    "exams": Resource.exam,
+    "languages": Resource.site,
+    "downloads": Resource.download,
 }
 """What each filter of a Query looks at."""
+OF_SITE = {"sites": Site.name, "languages": Site.language}
+"""The filters whose values are those of a resource's site."""
+ANY_LANGUAGE = "all"
+"""Typed as a language, it lifts that filter."""
 
 _FEW = 2000
 
@@ -47,6 +54,9 @@ class Query:
     volumes: tuple[str, ...] = ()
     formats: tuple[str, ...] = ()
     topics: tuple[str, ...] = ()
+    exams: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+    downloads: tuple[str, ...] = ()
     words: Words | None = None
 
     @classmethod
@@ -102,7 +112,7 @@ class _SqlMatcher(Matcher):
         return has_any(name.field, name.values, self._table)
 
     def without_grade(self) -> Expression:
-        return self._table.grades == 0
+        return shown_grades(self._table) == 0
 
 
 def has_id(ids: BitMap, column: Any = Resource.id) -> Expression:
@@ -115,13 +125,18 @@ def has_id(ids: BitMap, column: Any = Resource.id) -> Expression:
     return fn.substr(bytes(flags), column, 1) > b"\0"
 
 
+def shown_grades(table: Any) -> Expression:
+    """As bits, the grades whose lists and feeds show a row."""
+    return table.grades.bin_or(table.exam_grades)
+
+
 def has_any(field: str, values: tuple[Any, ...], table: Any = Resource) -> Expression:
     column = getattr(table, COLUMNS[field].name)
-    if field == "sites":
+    if field in OF_SITE:
         # `+ 0` keeps SQLite off the site's own index, with which it would sort all of a site to find a few.
-        return (column + 0).in_(Site.select(Site.id).where(Site.name.in_(values)))
+        return (column + 0).in_(Site.select(Site.id).where(OF_SITE[field].in_(values)))
     if field == "grades":
-        return column.bin_and(column.db_value(values)) != 0
+        return shown_grades(table).bin_and(column.db_value(values)) != 0
     if field in ("subjects", "topics"):
         # Not `contains`, which is ILIKE on PostgreSQL and folds the case of every row.
         position = fn.instr if is_sqlite() else fn.strpos

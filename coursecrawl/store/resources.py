@@ -9,6 +9,7 @@ import orjson
 from peewee import chunked
 
 from coursecrawl.items import FILING_KEYS, Find, Normalized, Raw
+from coursecrawl.normalize.link_kinds import best_link_kind
 from coursecrawl.normalize.normalizer import Normalizer, is_relative_date
 from coursecrawl.store.bulk import insert_rows, select_in, update_rows
 from coursecrawl.store.copies import save_copies, staged_copy
@@ -27,7 +28,7 @@ _READ_FROM_RAW = (
     *FILING_KEYS,
     *("format", "size", "published", "published_at", "decided_by", "topics"),
 )
-DERIVED = (*_READ_FROM_RAW, "unknown", "title", "recency", "withheld")
+DERIVED = (*_READ_FROM_RAW, "unknown", "title", "recency", "withheld", "exam_grades", "download")
 _OFF_TOPIC = int(Withheld.OFF_TOPIC)
 _SOURCE = ("url", "raw", "listing_set", "page_key", "dated_at", "changed", "files", "filing", "corrections")
 
@@ -51,6 +52,8 @@ def _derived(
     # Not the size of a video's transcript, where the video itself was not fetched.
     if files and [files[0]["url"]] == raw.get("downloads", [])[:1]:
         columns["size"], columns["format"] = files[0]["size"], files[0]["format"] or normalized.format
+    columns["download"] = best_link_kind(raw.get("downloads", ()), fetched_urls(files))
+    columns["exam_grades"] = () if normalized.grades or normalized.exam_grade is None else (normalized.exam_grade,)
     columns["unknown"] = normalized.unknown or None
     columns["withheld"] = withheld & ~_OFF_TOPIC | (_OFF_TOPIC if normalized.off_topic else 0)
     columns["title"] = shorten(one_line(raw["title"]), MAX_TITLE)
@@ -59,6 +62,10 @@ def _derived(
         undated if normalized.published_at is None else max(1, min(normalized.published_at, first_seen))
     )
     return columns
+
+
+def fetched_urls(files: Sequence[Mapping[str, Any]] | None) -> set[str]:
+    return {file["url"] for file in files or ()}
 
 
 def identify(site: Site, find: Find, now: int, may_exist: bool = True) -> Identity:
@@ -200,6 +207,8 @@ def refile(normalized: Normalized, values: Mapping[str, Any] | None, source: str
         setattr(normalized, name, tuple(value) if isinstance(value, list) else value)
         normalized.decided_by[name] = source
         normalized.unknown.pop(name.removesuffix("s"), None)
+        if name in ("grades", "exam"):
+            normalized.exam_grade = None
         if name == "grades" and "stage" not in (values or ()):
             normalized.stage = normalizer.system.stage_of(value) if value else None
 

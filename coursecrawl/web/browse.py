@@ -7,17 +7,18 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, request, url_for
 
+from coursecrawl.normalize.queries import LANGUAGES
 from coursecrawl.publish.catalog import Overview
 from coursecrawl.publish.class_pages import SEEN_BY_VISITORS
 from coursecrawl.publish.entries import WordedResource
 from coursecrawl.publish.feeds import ALL, Feed
-from coursecrawl.publish.opml import OPML_PATH
+from coursecrawl.publish.opml import opml_path
 from coursecrawl.publish.publisher import survey_catalog
 from coursecrawl.publish.qr import qr_svg
 from coursecrawl.publish.schema_org import learning_resource
 from coursecrawl.publish.selection import select_newest
 from coursecrawl.store.models import Resource
-from coursecrawl.store.query import Query
+from coursecrawl.store.query import ANY_LANGUAGE, Query
 from coursecrawl.store.search.results import search as run_search
 from coursecrawl.store.search.snippets import Piece, highlighted, snippets
 from coursecrawl.web.context import (
@@ -28,10 +29,12 @@ from coursecrawl.web.context import (
     public_address,
     public_link,
     published_version,
+    site_languages,
     state,
     wording,
     wordings,
 )
+from coursecrawl.web.languages import list_address, list_filters, own_languages, requested_list
 from coursecrawl.web.queries import (
     FILTERS,
     entries_in_order,
@@ -39,7 +42,6 @@ from coursecrawl.web.queries import (
     parameters,
     query_title,
     requested_page,
-    requested_query,
     typed_words,
     value_name,
 )
@@ -63,6 +65,7 @@ class Choice(NamedTuple):
     name: str
     total: int | None
     address: str
+    is_chosen: bool = False
 
 
 class FeedAddresses(NamedTuple):
@@ -77,35 +80,50 @@ def front() -> Response:
     catalog = state().kept(
         "catalog", published_version(), lambda: survey_catalog(home(), wordings(), int(time.time()))[0]
     )
-    overview: Overview = state().kept(f"overview {language()}", catalog, lambda: catalog.overview(wording()))
-    picks = state().kept("newest", catalog, lambda: select_newest(Query(), int(time.time()), NEWEST_ON_FRONT))
+    chosen = requested_list().languages if "language" in request.args else own_languages()
+    held = chosen[0] if len(chosen) == 1 else None
+    feed = Feed(language=held)
+    overview: Overview = state().kept(
+        f"overview {language()} {held}", catalog, lambda: catalog.overview(wording(), held)
+    )
+    picks = state().kept(
+        f"newest {held}", catalog, lambda: select_newest(feed.query, int(time.time()), NEWEST_ON_FRONT)
+    )
+    choices = [
+        Choice(name, catalog.totals[Feed(language=one)], url_for(".front", language=one or ANY_LANGUAGE), one == held)
+        for one, name in (*((one, LANGUAGES[one]) for one in site_languages()), (None, _("All languages")))
+    ]
     newest = [pick[0] for pick in picks]
     context = {
         "frame": "web/layout.html",
         "overview": overview,
-        "feed": ALL,
+        "feed": feed,
         "total": catalog.totals[ALL],
-        "opml": OPML_PATH,
+        "opml": opml_path(held if feed in catalog.feeds else None),
+        "language_choices": choices if len(site_languages()) > 1 else [],
+        "kept": _fields(feed.query),
+        "subscription": subscription(feed.query),
     }
-    return page(
-        "front.html", 200, _to_live_list, results=cards(Query(), newest), subscription=subscription(Query()), **context
-    )
+    return page("front.html", 200, _to_live_list, results=cards(Query(), newest), **context)
 
 
 @pages.get("/search")
 def search() -> Response:
-    query, number = requested_query(), requested_page()
+    query, number = requested_list(), requested_page()
     found = run_search(query, (number - 1) * PER_PAGE, PER_PAGE)
     return page(
         "search.html",
         title=query_title(query, wording()),
         words=typed_words(),
-        parameters=parameters(query),
-        kept=[(name, value) for name, field in FILTERS.items() for value in getattr(query, field)],
+        parameters=parameters(list_filters(query)),
+        kept=_fields(query),
         total=found.total,
         results=cards(query, found.ids),
         chosen=_chosen(query),
         filters=_filters(query, found.counts),
+        language_choices=_language_choices(query, found.by_language),
+        in_other_languages=sum(found.by_language.values()) - (found.total or 0),
+        in_all_languages=list_address(replace(query, languages=())),
         current=number,
         last=last_page(found.total, PER_PAGE),
         subscription=subscription(query),
@@ -120,8 +138,10 @@ def resource(uid: str) -> Response:
         grades=stored.grades,
         stages=() if stored.grades or not stored.stage else (stored.stage,),
         subjects=stored.subjects,
+        exams=(stored.exam,) if stored.exam else (),
     )
-    more = (query_title(alike, wording()), url_for(".search") + parameters(alike)) if alike != Query() else None
+    in_language = replace(alike, languages=(entry.language,))
+    more = (query_title(in_language, wording()), list_address(in_language)) if alike != Query() else None
     text = stored.raw.get("body") or stored.description
     return page(
         "resource.html",
@@ -171,11 +191,29 @@ def subscription(query: Query) -> FeedAddresses:
 def _to_live_list(path: str) -> str:
     """The front page shares the static index's template, whose links lead to static lists."""
     feed = Feed.at(path.removesuffix(".html") + ".xml") if path.endswith(".html") else None
-    return public_link(path) if feed is None or feed.saved else url_for("browse.search") + parameters(feed.query)
+    return public_link(path) if feed is None or feed.saved else list_address(feed.query)
 
 
-def _address_of(query: Query) -> str:
-    return url_for(".search") + parameters(query)
+def _fields(query: Query) -> list[tuple[str, Any]]:
+    """The filters that a search box passes on."""
+    spelled = list_filters(query)
+    return [(name, value) for name, field in FILTERS.items() for value in getattr(spelled, field)]
+
+
+def _language_choices(query: Query, counts: dict[str, int]) -> list[Choice]:
+    """Each language, with the address that adds or removes it. Without the last one, a list holds them all."""
+    present = [one for one in LANGUAGES if one in site_languages() or one in query.languages]
+    held = set(query.languages or present)
+    choices = [
+        Choice(
+            LANGUAGES[one],
+            counts.get(one, 0),
+            list_address(replace(query, languages=tuple(sorted(held ^ {one})))),
+            one in held,
+        )
+        for one in present
+    ]
+    return choices if len(choices) > 1 else []
 
 
 def _chosen(query: Query) -> list[Choice]:
@@ -184,9 +222,10 @@ def _chosen(query: Query) -> list[Choice]:
         Choice(
             value_name(field, value, wording()),
             None,
-            _address_of(_without(query, field, value)),
+            list_address(_without(query, field, value)),
         )
         for field, values in query.filters()
+        if field != "languages"
         for value in values
     ]
 
@@ -204,11 +243,13 @@ def _filters(query: Query, counts: dict[str, dict[Any, int]]) -> list[tuple[str,
         "editions": _("Edition"),
         "volumes": _("Volume"),
         "kinds": _("Kind"),
+        "exams": _("Exam"),
+        "downloads": _("Download"),
         "formats": _("Format"),
         "topics": _("Topic"),
         "sites": _("Site"),
     }
-    filters, words, start = [], wording(), _address_of(query)
+    filters, words, start = [], wording(), list_address(query)
     names = {field: name for name, field in FILTERS.items()}
     for field, heading in headings.items():
         values = list(counts[field].items())[:VALUES_PER_FILTER]

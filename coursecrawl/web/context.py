@@ -12,6 +12,7 @@ from flask_wtf.csrf import generate_csrf
 
 from coursecrawl.home import Home
 from coursecrawl.i18n import translator
+from coursecrawl.normalize.queries import LANGUAGES, language_of_tag
 from coursecrawl.publish.rendering import render_page
 from coursecrawl.publish.wording import Wording, Wordings
 from coursecrawl.rules.locales import LOCALES
@@ -19,9 +20,7 @@ from coursecrawl.store.models import PublishedFile, Site
 
 T = TypeVar("T")
 
-LANGUAGES = {"zh": "简体中文", "zh-Hant": "繁體中文", "vi": "Tiếng Việt", "en": "English"}
 LANGUAGE_COOKIE = "language"
-_TRADITIONAL = ("zh-hant", "zh-tw", "zh-hk", "zh-mo")
 _KEPT_SECONDS = 60
 
 
@@ -77,10 +76,12 @@ def language() -> str:
     for chosen in (request.args.get("lang"), request.cookies.get(LANGUAGE_COOKIE)):
         if chosen in LANGUAGES:
             return str(chosen)
-    for tag in map(str.lower, request.accept_languages.values()):
-        if (known := "zh-Hant" if tag.startswith(_TRADITIONAL) else tag.partition("-")[0]) in LANGUAGES:
-            return known
-    return main_language()
+    return next(filter(None, map(language_of_tag, request.accept_languages.values())), None) or main_language()
+
+
+def site_languages() -> tuple[str, ...]:
+    present = {site.language for site in sites().values()}
+    return tuple(one for one in LANGUAGES if one in present)
 
 
 def main_language() -> str:

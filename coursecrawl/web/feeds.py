@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, current_app, request
 
+from coursecrawl.normalize.queries import LANGUAGES
 from coursecrawl.publish.atom_and_json import atom_feed, atom_item, json_feed, json_item
 from coursecrawl.publish.entries import WordedResource
 from coursecrawl.publish.feeds import Feed
@@ -17,7 +18,8 @@ from coursecrawl.publish.rss import Channel, rss_feed, rss_item
 from coursecrawl.publish.selection import Pick, select_feed
 from coursecrawl.store.query import Query
 from coursecrawl.times import moment
-from coursecrawl.web.context import LANGUAGES, main_language, public_address, published_version, sites, wording
+from coursecrawl.web.context import main_language, public_address, published_version, sites, wording
+from coursecrawl.web.languages import list_filters
 from coursecrawl.web.queries import entries_in_order, parameters, query_title, requested_query
 
 pages = Blueprint("feeds", __name__)
@@ -105,10 +107,10 @@ def _channel(form: str, query: Query, picks: list[Pick], updated: int | None) ->
     known = sites()
     languages = Counter(known[site_id].language for _, _, site_id in picks if site_id in known)
     chosen = request.args.get("lang")
-    words = wording(
-        chosen if chosen in LANGUAGES else max(sorted(languages), key=languages.__getitem__, default=main_language())
-    )
+    main = max(sorted(languages) or query.languages, key=languages.__getitem__, default=main_language())
+    words = wording(chosen if chosen in LANGUAGES else main)
     title = query_title(query, words)
-    feed_url, page_url = (public_address(path + parameters(query)) for path in (f"feed.{form}", "search"))
+    feed_url = public_address(f"feed.{form}{parameters(query)}")
+    page_url = public_address(f"search{parameters(list_filters(query))}")
     description = words.gettext("New teaching resources: {title}", title=title)
     return Channel(title, description, words.language, feed_url, page_url, moment(updated) if updated else None)

@@ -7,11 +7,12 @@ from urllib.parse import urlencode
 from flask import request
 
 from coursecrawl.errors import UserError
+from coursecrawl.normalize.queries import LANGUAGES
 from coursecrawl.publish.entries import WordedResource, load_entries
 from coursecrawl.publish.wording import Wording
 from coursecrawl.store.query import Query
 from coursecrawl.text import clean_line, did_you_mean, shorten
-from coursecrawl.web.context import _, home, sites, wordings
+from coursecrawl.web.context import _, home, site_languages, sites, wordings
 
 # parameter: field of Query
 FILTERS = {
@@ -24,6 +25,9 @@ FILTERS = {
     "format": "formats",
     "site": "sites",
     "topic": "topics",
+    "exam": "exams",
+    "language": "languages",
+    "download": "downloads",
 }
 MAX_VALUES = 50
 MAX_PAGE = 500
@@ -65,6 +69,10 @@ def parameters(query: Query) -> str:
 def value_name(field: str, value: Any, wording: Wording) -> str:
     if field == "sites":
         return next((wording.site_title(site) for site in sites().values() if site.name == value), str(value))
+    if field == "languages":
+        return LANGUAGES[value]
+    if field == "downloads":
+        return wording.link_kind(value)
     if field == "topics":
         topic, _slash, category = value.partition("/")
         titles = {site.topic["name"]: site.topic["title"] for site in sites().values() if site.topic}
@@ -76,6 +84,8 @@ def query_title(query: Query, wording: Wording) -> str:
     named = {
         field: " / ".join(value_name(field, value, wording) for value in values) for field, values in query.filters()
     }
+    if query.languages in ((wording.language,), site_languages()):
+        named.pop("languages", None)  # it goes without saying
     level = wording.names.grades(query.grades) if named.pop("grades", None) else named.pop("stages", "")
     words = f"“{shorten(typed_words(), 60)}”" if query.words else ""
     parts = (wording.heading(level, named.pop("subjects", "")), *named.values(), words)

@@ -3,7 +3,7 @@
 Triggers stamp each change to a resource, so a long-running process reads only what changed since its last search.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -14,26 +14,30 @@ from peewee import chunked, fn
 from pyroaring import BitMap
 
 from coursecrawl.store.models import Resource, Site, database
-from coursecrawl.store.query import COLUMNS
+from coursecrawl.store.query import COLUMNS, OF_SITE
 from coursecrawl.store.search.backends import change_mark, changed_since, resource_columns
 
-_FILED = {**COLUMNS, "withheld": Resource.withheld}
+_FILED = [
+    *((field, column) for field, column in COLUMNS.items() if field != "languages"),
+    ("grades", Resource.exam_grades),
+    ("withheld", Resource.withheld),
+]
 _ROWS_PER_QUERY = 5000
 
 
 class FacetIndex:
     def __init__(self) -> None:
-        self.sets: dict[str, defaultdict[Any, BitMap]] = {field: defaultdict(BitMap) for field in _FILED}
+        self.sets: dict[str, defaultdict[Any, BitMap]] = {field: defaultdict(BitMap) for field, _ in _FILED}
         """By field of Query and value. Sites are there by id."""
         self.order: list[int] = []
         """By id, a number that is higher for a newer resource."""
         self.title_lengths: list[int] = []
-        self.site_names: dict[int, str] = {}
+        self._of_sites: dict[str, dict[int, str]] = {}
         self._mark: int | None = None
 
     def having(self, field: str, values: Iterable[Any]) -> BitMap:
-        if field == "sites":
-            values = [id_ for id_, name in self.site_names.items() if name in values]
+        if field in OF_SITE:
+            field, values = "sites", [id_ for id_, value in self._of_sites[field].items() if value in values]
         return BitMap.union(BitMap(), *(self.sets[field].get(value, BitMap()) for value in values))
 
     def shown(self, despite: int) -> BitMap:
@@ -41,9 +45,11 @@ class FacetIndex:
 
     def count(self, field: str, among: BitMap) -> dict[Any, int]:
         """The most frequent value first."""
-        counts = [(value, among.intersection_cardinality(ids)) for value, ids in self.sets[field].items()]
-        named = [(self.site_names[value] if field == "sites" else value, count) for value, count in counts if count]
-        return dict(sorted(named, key=lambda pair: (-pair[1], pair[0])))
+        counts: Counter[Any] = Counter()
+        for value, ids in self.sets["sites" if field in OF_SITE else field].items():
+            if count := among.intersection_cardinality(ids):
+                counts[self._of_sites[field][value] if field in OF_SITE else value] += count
+        return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
 
     def refresh(self) -> None:
         # Taken first: a change that comes during the reading is then read again, never missed.
@@ -57,11 +63,12 @@ class FacetIndex:
                 ids.difference_update(stale)
             for batch in chunked(changed, _ROWS_PER_QUERY):
                 self._add(Resource.id.in_(batch))
-        self.site_names = dict(Site.select(Site.id, Site.name).tuples())
+        sites = list(Site.select(Site.id, *OF_SITE.values()).tuples())
+        self._of_sites = {field: {site[0]: site[place] for site in sites} for place, field in enumerate(OF_SITE, 1)}
         self._mark = mark
 
     def _add(self, condition: Any) -> None:
-        columns = [Resource.id, Resource.recency, fn.length(Resource.title), *_FILED.values()]
+        columns = [Resource.id, Resource.recency, fn.length(Resource.title), *(column for _, column in _FILED)]
         ids, recencies, lengths, *filings = resource_columns(columns, condition)
         if not ids:
             return
@@ -69,7 +76,7 @@ class FacetIndex:
             by_id += [0] * (max(ids) + 1 - len(by_id))
         for id_, recency, length in zip(ids, recencies, lengths, strict=True):
             self.order[id_], self.title_lengths[id_] = recency << 32 | id_, length
-        for (field, column), stored in zip(_FILED.items(), filings, strict=True):
+        for (field, column), stored in zip(_FILED, filings, strict=True):
             groups = defaultdict(list)
             for id_, value in zip(ids, stored, strict=True):
                 groups[value].append(id_)

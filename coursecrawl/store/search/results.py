@@ -30,6 +30,8 @@ class Results:
     total: int | None = None
     counts: dict[str, dict[Any, int]] = field(default_factory=dict)
     """By field of Query, how many of all results have each value, the most frequent first. Sites go by name."""
+    by_language: dict[str, int] = field(default_factory=dict)
+    """How many results each language has, or would add if the query took it in."""
 
 
 def search(
@@ -55,14 +57,17 @@ def search(
         found = index.shown(query.tolerated(despite))
         if withheld_for:
             found -= index.shown(~int(withheld_for))
-        for name, values in query.filters():
+        for name, values in replace(query, languages=()).filters():
             found &= index.having(name, values)
         tiers: Iterator[BitMap] = iter([])
         if matcher:
             matcher.having = index.having
             found, tiers = found & matcher.matches(), matcher.tiers()
+        by_language = index.count("languages", found)
+        if query.languages:
+            found &= index.having("languages", query.languages)
         ids = _ranked(found, tiers, partial(_best_in_index, index), wanted)[offset:] if offset < len(found) else []
-        return Results(ids, len(found), {name: index.count(name, found) for name in COLUMNS})
+        return Results(ids, len(found), {name: index.count(name, found) for name in COLUMNS}, by_language)
 
 
 class _SetMatcher(Matcher):

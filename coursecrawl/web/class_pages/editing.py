@@ -23,7 +23,7 @@ from coursecrawl.web.class_pages.access import own_page
 from coursecrawl.web.class_pages.content import LIST_LENGTHS, checked, list_block, resource_block
 from coursecrawl.web.context import _, home, page, public_link, wordings
 from coursecrawl.web.files import sent
-from coursecrawl.web.queries import requested_query
+from coursecrawl.web.languages import requested_list
 
 pages = Blueprint("editing", __name__, url_prefix="/<key>")
 
@@ -58,7 +58,7 @@ def blocks(key: str) -> Response:
 @pages.get("/found")
 def found(key: str) -> Response:
     own_page(key)
-    query = requested_query()
+    query = requested_list()
     results = cards(query, search(query, 0, PER_PAGE, counts=False).ids)
     offered = [(card, resource_block(card.entry.uid)) for card in results]
     return page("class_pages/found.html", offered=offered, live_list=list_block(query))

@@ -15,7 +15,7 @@ from coursecrawl.web.browse import visible_resource
 from coursecrawl.web.class_pages.access import managed_page, own_page
 from coursecrawl.web.class_pages.content import checked, list_block, resource_block
 from coursecrawl.web.context import _, home, language, page, public_address
-from coursecrawl.web.queries import requested_query
+from coursecrawl.web.languages import requested_list
 
 pages = Blueprint("managing", __name__)
 
@@ -104,7 +104,7 @@ def _offered() -> tuple[str, Block]:
     """The resource or the search that the address names, with its title."""
     if uid := request.args.get("resource"):
         return visible_resource(uid).title, resource_block(uid)
-    block = list_block(requested_query())
+    block = list_block(requested_list())
     return block["text"], block
 
 

@@ -1,0 +1,38 @@
+"""Which languages a visitor's lists hold. Feeds and the API have no default: an address means the same to all."""
+
+from dataclasses import replace
+
+from flask import request, url_for
+
+from coursecrawl.store.query import ANY_LANGUAGE, Query
+from coursecrawl.web.context import language, site_languages
+from coursecrawl.web.queries import parameters, requested_query
+
+_NEXT_BEST = {"zh": "zh-Hant", "zh-Hant": "zh"}
+
+
+def own_languages() -> tuple[str, ...]:
+    """The interface's language if a site has it, else the other Chinese, else whatever there is."""
+    present = site_languages()
+    for wanted in (language(), _NEXT_BEST.get(language())):
+        if wanted in present:
+            return (str(wanted),)
+    # A home's only language is named too, so that a subscription stays in it when other sites are added.
+    return present if len(present) == 1 else ()
+
+
+def requested_list() -> Query:
+    """The request's query, in the visitor's own language unless it names languages or sites."""
+    query = requested_query()
+    is_chosen = query.sites or any(text.strip() for text in request.args.getlist("language"))
+    return query if is_chosen else replace(query, languages=own_languages())
+
+
+def list_filters(query: Query) -> Query:
+    """The query as a list's address has to spell it, so that no default narrows it."""
+    is_open = not (query.languages or query.sites) and len(site_languages()) > 1
+    return replace(query, languages=(ANY_LANGUAGE,)) if is_open else query
+
+
+def list_address(query: Query) -> str:
+    return url_for("browse.search") + parameters(list_filters(query))
