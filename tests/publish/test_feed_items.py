@@ -89,7 +89,8 @@ def test_without_a_past_date_an_item_is_dated_when_first_seen(home, read_feed, p
     [
         (["https://doi.example/10.1038/533452a"], None, []),
         (["https://files.zip"], None, []),
-        (["https://a.example/get.asp?id=1"], "pdf", [("application/pdf", "2048")]),
+        (["https://a.example/get.asp?id=1"], "pdf", []),
+        (["https://a.example/1.pdf"], "doc", [("application/pdf", "2048")]),
         (["https://a.example/", "https://a.example/b.MP3?key=1"], None, [("audio/mpeg", "0")]),
         (["ftp://a.example/b.pdf"], "pdf", []),
     ],

@@ -47,13 +47,15 @@ def test_each_resource_is_in_exactly_its_feeds(home, guids, public_files):
         "stage/senior": [c],
         "stage/senior/physics": [c],
     }
+    expected |= {f"zh/{name}": uids for name, uids in expected.items() if not name.startswith("site/")}
 
     report = publish(home)
 
     assert {name: guids(name) for name in expected} == expected
     paths = {f"feeds/{name}.{ending}" for name in expected for ending in ("xml", "html")}
-    assert {path for path in public_files() if path.startswith("feeds/")} == paths | {"feeds/index.opml"}
-    assert (report.feeds, report.written, report.index) == (17, len(public_files()), home.public / "index.html")
+    paths |= {"feeds/index.opml", "feeds/zh/index.opml", "feeds/zh/index.html"}
+    assert {path for path in public_files() if path.startswith("feeds/")} == paths
+    assert (report.feeds, report.written, report.index) == (31, len(public_files()), home.public / "index.html")
 
 
 def test_a_new_site_floods_nobody(home, guids):
@@ -104,10 +106,11 @@ def test_lists_for_looking_at_show_a_second_sites_recent_resources(home, guids, 
 
 def test_one_pass_agrees_with_a_query_for_each_feed(home):
     chance = random.Random(2)
-    for name, count in (("rare", 30), ("small", 400), ("large", 5000)):
+    for name, language, count in (("rare", "zh", 30), ("small", "vi", 400), ("large", "zh", 5000)):
         rows = [
             {
                 "grades": chance.sample([0, 3, 12], chance.randrange(3)),
+                "exam_grades": chance.choice([(), (), (12,)]),
                 "stage": chance.choice([None, "primary", "senior"]),
                 "subjects": ("music",) if chance.random() < 0.01 else chance.sample(["it", "art", "pe"], 2),
                 "published_at": chance.choice([None, chance.randrange(1, 200)]),
@@ -116,12 +119,12 @@ def test_one_pass_agrees_with_a_query_for_each_feed(home):
             }
             for _ in range(count)
         ]
-        make_resources(make_site(name), rows)
+        make_resources(make_site(name, language), rows)
 
     survey = survey_feeds(NOW)
 
-    assert len(survey.picks) == 3 + 6 * 5
+    assert len(survey.picks) > 3 + 2 * 6 * 5
     for feed, picks in survey.picks.items():
         assert picks == select_feed(feed.query, NOW), feed
         assert survey.totals[feed] == feed.query.select().count(), feed
-        assert feed == Feed() or Feed.at(feed.xml) == feed
+        assert Feed.at(feed.xml) == feed

@@ -17,6 +17,8 @@ from coursecrawl.store.verdicts import release_finds
 NOW = int(time.time())
 UNDO = """DROP TABLE place; DROP INDEX resource_revised; ALTER TABLE resource DROP COLUMN placed_revision;
     ALTER TABLE subscription DROP COLUMN owed_since"""
+LATER_COLUMNS = """ALTER TABLE place ADD COLUMN exam TEXT; ALTER TABLE place ADD COLUMN download TEXT;
+    ALTER TABLE place ADD COLUMN exam_grades INTEGER NOT NULL DEFAULT 0"""
 
 
 def held_before(feed):
@@ -51,9 +53,10 @@ def test_each_feed_keeps_its_items_and_waiting_news_still_arrives(any_home):
     with writing():
         run_ddl(database.obj, UNDO)
         import_module("coursecrawl.store.migrations.0008_feed_order").up(None, database.obj)
+        run_ddl(database.obj, LATER_COLUMNS)
 
     upgraded = feeds()
-    assert len(upgraded) == 6 and upgraded == {feed: held_before(feed) for feed in upgraded}
+    assert len(upgraded) == 10 and upgraded == {feed: held_before(feed) for feed in upgraded}
 
     waiting = Resource.select(Resource.id).where(Resource.withheld.in_([1, 2]), Resource.news_at.is_null(False))
     waiting = set(waiting.scalars())

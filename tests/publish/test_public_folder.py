@@ -42,7 +42,7 @@ def test_only_what_changed_is_rendered_or_written(home, lesson, monkeypatch, rea
     assert (publish(home).written, rendered) == (0, [])
 
     edit_resource(lesson, title="小数")
-    assert publish(home).written == 5 * 2 + 1
+    assert publish(home).written == 9 * 2 + 2
 
     assert rendered.count(lesson.uid) == 1
     assert read_feed("grade/3").entries[0].title.endswith("小数")
@@ -149,7 +149,7 @@ def test_the_command_mends_a_damaged_file(home, lesson, guids):
     (home.public / "feeds/grade/3.xml").write_text("defaced")
     result = CliRunner().invoke(main, ["publish"])
     assert (result.exit_code, result.stdout) == (0, "")
-    assert counts("# feeds, # file written", result.stderr) == [9, 1]
+    assert counts("# feeds, # file written", result.stderr) == [16, 1]
     assert guids("grade/3") == [lesson.uid]
 
 

@@ -29,12 +29,21 @@ def test_every_inner_link_is_relative_and_every_page_is_reached(published, publi
             target = urlsplit(node.attributes.get("href") or node.attributes["src"])
             if target.netloc != "kejian.example":
                 reached.add(posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(target.path))))
-    assert reached == files - {"feeds/site/old.html", "feeds/site/old.xml"}
+    assert reached == files - {"feeds/site/old.html", "feeds/site/old.xml", "feeds/index.opml"}
 
 
-def test_the_grid_counts_all_resources(published, read_page):
-    rows = [[cell.text() for cell in row.css("th, td")] for row in read_page("index.html").css("table tr")]
-    assert rows == [["", "三年级", "八年级"], ["全部学科", "60", "3"], ["数学", "60", "2"], ["物理", "", "3"]]
+def test_a_grid_counts_and_offers_the_resources_of_one_language(published, read_page):
+    def rows(path):
+        return [[cell.text() for cell in row.css("th, td")] for row in read_page(path).css("table tr")]
+
+    assert rows("index.html") == [
+        ["", "三年级", "八年级"],
+        ["全部学科", "60", "1"],
+        ["数学", "60", ""],
+        ["物理", "", "1"],
+    ]
+    assert [row[1:] for row in rows("feeds/vi/index.html")] == [["Lớp 8"], ["2"], ["2"], ["2"]]
+    assert all(link.attrs["href"].startswith("feeds/zh/") for link in read_page("index.html").css("table a"))
 
 
 def test_a_page_is_in_the_language_of_most_of_its_items(published, read_page):
@@ -59,8 +68,10 @@ def test_opml_lists_each_feed_once_under_its_own_title(home, published, public_f
     outlines = etree.parse(home.public / "feeds/index.opml").xpath("/opml/body//outline[@type='rss']")
     titles = {unquote(one.get("xmlUrl").removeprefix(DEFAULT_BASE_URL)): one.get("text") for one in outlines}
     assert len(titles) == len(outlines)
-    assert set(titles) == {path for path in public_files() if path.endswith(".xml")} - {"feeds/site/old.xml"}
-    assert titles["feeds/stage/primary/math.xml"] == read_feed("stage/primary/math").feed.title == "小学数学"
+    offered = {path for path in public_files() if path.startswith(("feeds/zh/", "feeds/vi/", "feeds/site/"))}
+    assert set(titles) == {path for path in offered if path.endswith(".xml")} - {"feeds/site/old.xml"}
+    assert b"feeds/zh/" not in public_files()["feeds/vi/index.opml"]
+    assert titles["feeds/zh/stage/primary/math.xml"] == read_feed("stage/primary/math").feed.title == "小学数学"
 
 
 def test_an_empty_home_has_an_index_and_a_feed(home, guids, read_page):

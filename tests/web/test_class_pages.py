@@ -140,7 +140,7 @@ def test_adding_from_a_search_leads_back_to_it(wang, visitor):
         assert wang.send(one, key=page.key).location.startswith("/search?grade=3&q=")
     assert wang.send(every, key=page.key).location == page.editor
     assert titles(wang.get(f"{page.editor}look")) == ["分数", "分数"]
-    assert ClassPage.get().draft["blocks"][1]["search"] == {"grades": ["3"], "words": ["分数"]}
+    assert ClassPage.get().draft["blocks"][1]["search"] == {"grades": ["3"], "languages": ["zh"], "words": ["分数"]}
 
 
 def test_text_stays_text(wang, visitor):
