@@ -15,8 +15,8 @@ _CHINESE = re.compile(
 )
 _VIETNAMESE = re.compile(
     r"^\W*(?:thông báo(?::| (?:về|v/v|nghỉ|tuyển|lịch|kết quả|tổ chức|họp|danh sách|kế hoạch|thi|số|mời)\b)"
-    r"|lịch (?:thi|nghỉ|họp|công tác)\b|lễ (?:khai giảng|bế giảng|tổng kết) |danh sách (?:trúng tuyển|học sinh|thí sinh)"
-    r"|điểm chuẩn|kế hoạch tuyển sinh)"
+    r"|lịch (?:thi|nghỉ|họp|công tác)\b|lễ (?:khai giảng|bế giảng|tổng kết) |"
+    r"danh sách (?:trúng tuyển|học sinh|thí sinh)|điểm chuẩn|kế hoạch tuyển sinh)"
 )
 _ENGLISH = re.compile(
     r"^\W*(?:notice|announcement|reminder|press release)(?::| - )|\b(?:newsletter|parents'? evening|term dates"

@@ -15,7 +15,7 @@ BROAD = 0.4
 """The share of titles that must name something else."""
 MIN_REPEATS = 10
 MIN_IN_SECTION = 20
-MIN_FILED, MIN_AGREEING = 0.6, 0.95
+MIN_FILED, MIN_AGREEING = 0.5, 0.95
 """Of a section's resources, and of those among them that have a subject."""
 
 _COMPARED = ("kind", "edition", "subject")

@@ -56,7 +56,9 @@ subject:
       natural resource, natural hazard, states of matter, properties of matter, matter, solids and liquids, evaporation,
       condensation, mixture, dissolving, everyday materials, forces, force and motion, motion, pushes and pulls, push and pull,
       friction, gravity, magnet, magnetic, magnetism, simple machine, electricity, electric circuit, energy, light and shadow,
-      light and sound, sound wave, vibration, sink or float, engineering design
+      light and sound, sound wave, vibration, sink or float, engineering design,
+      animal, insect, seed, beak, parts of a flower, roots and stems, soil, sky, space, earth, human impact, pollution,
+      light, sounds travel, heat, wind, water filter, water quality, melting, freezing, chemical reaction, egg drop
   history:
     names: world history, us history, u.s. history, american history, european history, ancient history, modern history, apush
     words: history

@@ -100,4 +100,5 @@ traps:
     in french, chinese new year, chinese zodiac, chinese whispers, french fries, german shepherd, russian doll,
     list comprehension, tv programming, cell division, division of labor, division of labour, in addition, lives matter, subject matter,
     no matter, matter of, that matter, character trait, personality trait, armed forces, motion picture, stop motion,
-    film adaptation, power plant, market forces
+    film adaptation, power plant, market forces, animal farm, sample space, space race, shape and space, earth day,
+    light verse, light brigade

@@ -61,7 +61,9 @@ subject:
     words: khoa học
   it:
     names: tin học, công nghệ thông tin, khoa học máy tính, cntt, tin học và công nghệ
-    hints: lập trình, thuật toán, pascal, python, scratch, cơ sở dữ liệu, bảng tính, soạn thảo văn bản, mạng máy tính
+    hints: >
+      máy tính, bàn phím, màn hình, telex, gõ phím, gõ chữ, phần mềm, thư điện tử,
+      lập trình, thuật toán, pascal, python, scratch, cơ sở dữ liệu, bảng tính, soạn thảo văn bản, mạng máy tính
     short: tin
   technology:
     words: công nghệ
