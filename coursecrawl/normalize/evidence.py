@@ -86,13 +86,16 @@ def _decide_subjects(result: Normalized, reasons: dict[str, Reason], claim: _Cla
 def _decide_exam(result: Normalized, reasons: dict[str, Reason], claims: list[_Claim], system: System) -> None:
     """Sites add an exam's name to the keywords of anything."""
     named = sorted(
-        (each for each in claims if each.source != "keywords"), key=lambda each: each.found.value == _LEAVING_EXAM
+        (each for each in claims if each.source != "keywords"),
+        key=lambda each: (each.found.rank < NAMED, each.found.value == _LEAVING_EXAM),
     )
     if not named:
         return
     exam = named[0].found.value
     if exam == _LEAVING_EXAM:
         exam = {(9,): "zhongkao", (12,): "gaokao"}.get(result.grades) if system.name.startswith("cn") else None
+    elif named[0].found.rank < NAMED and result.grades != (system.grade_of_exam(exam),):
+        exam = None
     if exam:
         result.exam, reasons["exam"] = exam, Reason(named[0].source, named[0].found.words)
         grade = None if result.grades else system.grade_of_exam(exam)

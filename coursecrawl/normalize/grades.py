@@ -45,7 +45,8 @@ def joined(text: str, mentions: list[Mention]) -> list[Mention]:
             continue
         between = text[last.end : mention.start]
         grades = {*last.grades, *mention.grades}
-        if grades in ({*last.grades}, {*mention.grades}) or last.weak != mention.weak:
+        is_further_book = mention.weak and len(last.grades) > 1 and between in (",", "、")
+        if (grades in ({*last.grades}, {*mention.grades}) and not is_further_book) or last.weak != mention.weak:
             groups.append(mention)
             continue
         if _RANGE.fullmatch(between) and last.grades[-1] < mention.grades[0]:

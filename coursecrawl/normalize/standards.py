@@ -10,13 +10,13 @@ _GRADE = r"9-10|11-12|6-8|[k1-8]"
 _STRANDS_OF_ENGLISH = "rl|ri|rf|sl|whst|w|l"
 _CODES = {
     "math": r"(?P<level>[k1-8])\.(?:oa|nbt|nf|md|cc|rp|ns|ee|sp|g|f)(?:\.[a-d](?![a-z])|\.\d|(?<=[a-z]{2})(?![\w.]))"
-    r"|(?P<band>hs)[.-]?[nafgs][.-][a-z]{1,3}\.[a-d\d]",
+    r"|(?P<band>hs)[. -]?[nafgs][. -][a-z]{1,3}\.[a-d\d]",
     "english": rf"(?:{_STRANDS_OF_ENGLISH})\.(?P<level>{_GRADE})\.\d|(?P<band>{_GRADE})\.(?:{_STRANDS_OF_ENGLISH})\.\d",
-    "science": r"(?:(?P<level>k-2|3-5|[k1-5])|(?P<band>ms|hs))[-.](?:ps|ls|ess|ets)[1-4](?!\d)",
+    "science": r"(?:(?P<level>k-2|3-5|[k1-5])|(?P<band>ms|hs))[-. ](?:ps|ls|ess|ets)[1-4](?!\d)",
 }
 _PATTERNS = {subject: re.compile(rf"(?<![{LETTER}\d])(?<!\d\.)(?:{code})") for subject, code in _CODES.items()}
 # Spares most titles the patterns above.
-_SIGN = re.compile(r"[\dks]\.[a-z]|[a-z]\.[\dk]|-(?:ps|ls|ess|ets)\d|hs-?[nafgs][.-]")
+_SIGN = re.compile(r"[\dks]\.[a-z]|[a-z]\.[\dk]|s\d")
 _BANDS = {"ms": "6-8", "hs": "9-12"}
 
 

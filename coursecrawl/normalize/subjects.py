@@ -84,7 +84,7 @@ def _rank(passage: Passage, hit: Hit, term: Term, mentions: list[Mention], in_fi
     if beside and (apart or not han or term.strength == NAMES):
         return ANCHORED
     # The 物理 of 向量在物理中的应用 is part of a topic.
-    in_phrase = han and not (passage.opens(start) or passage.closes(end))
+    in_phrase = han and not passage.opens(start) and (not passage.closes(end) or text.startswith("中的", end))
     return NAMED if term.strength == NAMES and not in_phrase else EVERYDAY
 
 

@@ -21,7 +21,7 @@ subject:
   english:
     names: english language arts, language arts, ela, english/language arts, english literature, english language, esl, efl, esol
     words: english
-    branches: phonics, reading comprehension, creative writing, spag, guided reading, reading passage, ielts, toefl, american literature
+    branches: phonics, reading comprehension, reading comp, creative writing, spag, guided reading, reading passage, ielts, toefl, american literature
     hints: >
       grammar, spelling, punctuation, poetry, sight word, parts of speech, phonemic awareness, phonological awareness, cvc word,
       figurative language, persuasive writing, narrative writing, opinion writing, descriptive writing, essay writing,
@@ -57,7 +57,7 @@ subject:
       condensation, mixture, dissolving, everyday materials, forces, force and motion, motion, pushes and pulls, push and pull,
       friction, gravity, magnet, magnetic, magnetism, simple machine, electricity, electric circuit, energy, light and shadow,
       light and sound, sound wave, vibration, sink or float, engineering design,
-      animal, insect, seed, beak, parts of a flower, roots and stems, soil, sky, space, earth, human impact, pollution,
+      how animals, why animals, animal group, insect, seed, beak, parts of a flower, roots and stems, soil, sky, space, earth, human impact, pollution,
       light, sounds travel, heat, wind, water filter, water quality, melting, freezing, chemical reaction, egg drop
   history:
     names: world history, us history, u.s. history, american history, european history, ancient history, modern history, apush
@@ -99,8 +99,8 @@ subject:
     words: pe
     branches: physical training, gymnastics, athletics
     hints: physical activity, physical fitness, invasion game, netball, dodgeball, volleyball, badminton, rounders
-    short: sport, gym
-    alone: health, fitness
+    short: gym
+    alone: health, fitness, sport
   technology:
     names: design and technology, design technology, d&t, technology education, food technology
     branches: resistant materials, woodworking, product design

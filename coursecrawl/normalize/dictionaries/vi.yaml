@@ -71,7 +71,7 @@ traps:
     chân lý, pháp lý, vô lý, thông tin, bản tin, niềm tin, tự tin, công văn, nguyễn văn, lê văn, chu văn, trần văn,
     kế toán, thanh toán, kiểm toán, dự toán, quyết toán, an toàn, toàn bộ, toàn quốc, toàn diện, toàn tập, hoàn toàn,
     toàn cầu, toàn dân, bảo toàn, hình ảnh, điện ảnh,
-    thành hình, ghép hình, xếp hình, mô hình, tạo hình, hoạt hình, truyền hình, máy tính cầm tay, máy tính bỏ túi, máy tính casio, vương quốc anh, nước anh, thực địa, lục địa, thuộc địa,
+    di tích lịch sử, thành hình, ghép hình, xếp hình, mô hình, tạo hình, hoạt hình, truyền hình, máy tính cầm tay, máy tính bỏ túi, máy tính casio, vương quốc anh, nước anh, thực địa, lục địa, thuộc địa,
     khoa học viễn tưởng, nhà khoa học, nghiên cứu khoa học, đạo đức nghề nghiệp, người lao động
   not_a_stage: >
     cung cấp, đẳng cấp, nâng cấp, đạo hàm cấp, ma trận cấp, phương trình cấp, đại học sinh,
