@@ -3,10 +3,12 @@
 import json
 import shlex
 from collections import Counter
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, astuple
 
 import click
 
+from coursecrawl.cli.review_filing import chosen_sites, echo_filing, filing
 from coursecrawl.cli.tables import echo_table
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
@@ -21,6 +23,13 @@ from coursecrawl.text import counted, shorten
 
 VALUES_SHOWN = 40
 MOVES_SHOWN = 5
+CHANGES_SHOWN = 10
+FILING_ROWS_SHOWN = 5
+# Filing is examined by reading every resource again, which beyond this many would keep the overview waiting.
+MAX_EXAMINED_UNASKED = 20_000
+
+# No -n, which would be found inside a RAW that starts with a dash.
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show the differences and change nothing.")
 
 
 @click.group(invoke_without_command=True)
@@ -30,7 +39,7 @@ MOVES_SHOWN = 5
 @click.option("--json", "as_json", is_flag=True, help="Print each unknown value as a line of JSON.")
 @click.pass_context
 def review(context: click.Context, sites: tuple[str, ...], guided: bool, everything: bool, as_json: bool) -> None:
-    """List the values that no dictionary knows, each site's coverage, and the entries that nothing uses."""
+    """List unknown values, each site's coverage, the entries that nothing uses, and what may be misfiled."""
     home = context.obj = Home.locate()
     open_database(home)
     if context.invoked_subcommand:
@@ -47,6 +56,16 @@ def review(context: click.Context, sites: tuple[str, ...], guided: bool, everyth
         _walk(home, findings.unknown)
     else:
         _show(findings)
+        if sites or sum(site.resources for site in findings.coverage) <= MAX_EXAMINED_UNASKED:
+            for site in findings.coverage:
+                # The notes above have named the sites whose rules cannot be read.
+                with suppress(UserError):
+                    echo_filing(home, stored_site(site.site), FILING_ROWS_SHOWN)
+        else:
+            click.echo("\nWhat may be misfiled: coursecrawl review filing --site NAME")
+
+
+review.add_command(filing)
 
 
 @review.command("map", context_settings={"ignore_unknown_options": True})
@@ -54,14 +73,49 @@ def review(context: click.Context, sites: tuple[str, ...], guided: bool, everyth
 @click.argument("field")
 @click.argument("raw")
 @click.argument("value")
+@dry_run_option
 @click.pass_obj
-def map_value(home: Home, site: str, field: str, raw: str, value: str) -> None:
+def map_value(home: Home, site: str, field: str, raw: str, value: str, dry_run: bool) -> None:
     """Decide that RAW in FIELD means VALUE, and apply that to stored resources and feeds.
 
     SITE is a site's name, or `all`. VALUE is a grade (3, 3-5), a stage, a subject (math, 数学, or a new id), a kind,
-    an edition or a volume; or `ignore`.
+    an exam, an edition or a volume; or `ignore`. RAW is a field's value, a word, or a step of a breadcrumb. An earlier
+    decision about it is replaced.
     """
-    _decide(home, site, field, raw, value)
+    _decide(home, site, field, raw, value, dry_run)
+
+
+@review.command(context_settings={"ignore_unknown_options": True})
+@click.argument("site")
+@click.argument("field")
+@click.argument("raw")
+@dry_run_option
+@click.pass_obj
+def undo(home: Home, site: str, field: str, raw: str, dry_run: bool) -> None:
+    """Remove the decision about RAW in FIELD, and file its resources without it. SITE is a site's name, or `all`."""
+    _decide(home, site, field, raw, None, dry_run)
+
+
+@review.command("decisions")
+@click.option("--site", "sites", multiple=True, metavar="NAME", help="Only those that apply to this site.")
+@click.option("--json", "as_json", is_flag=True, help="Print each decision as a line of JSON.")
+@click.pass_context
+def list_decisions(context: click.Context, sites: tuple[str, ...], as_json: bool) -> None:
+    """List the entries of your own dictionaries and of each site's."""
+    from coursecrawl.review.entries import decisions
+
+    entries, mistakes = decisions(context.obj, [site.name for site in chosen_sites(context, sites)])
+    if as_json:
+        for entry in entries:
+            click.echo(json.dumps(asdict(entry), ensure_ascii=False))
+    elif entries:
+        echo_table(("Site", "Field", "Text", "Value", "Place"), [astuple(entry) for entry in entries])
+        click.echo("\nChange one:  coursecrawl review map SITE FIELD TEXT VALUE")
+        click.echo("Undo one:    coursecrawl review undo SITE FIELD TEXT")
+    elif not mistakes:
+        click.echo("Nothing has been decided yet.")
+    if mistakes:
+        raise UserError("\n".join(dict.fromkeys(mistakes)))
 
 
 @click.command()
@@ -153,12 +207,24 @@ def _walk(home: Home, values: list[UnknownValue]) -> None:
             break
 
 
-def _decide(home: Home, site: str, field: str, raw: str, value: str) -> None:
+def _decide(home: Home, site: str, field: str, raw: str, value: str | None, dry_run: bool = False) -> None:
     from coursecrawl.review.deciding import decide
 
-    decided = decide(home, site, field, raw, value)
-    click.echo(f"{raw} → {decided.value}: {counted(len(decided.moves), 'resource')} moved. Recorded in {decided.file}")
-    for move in decided.moves[:MOVES_SHOWN]:
+    decided = decide(home, site, field, raw, value, dry_run)
+    files = ", ".join(document.name for document in decided.documents)
+    outcome = f"moved. {'Recorded in' if decided.value else 'Removed from'} {files}"
+    if dry_run:
+        outcome = "would move. Run this without --dry-run to apply it."
+    subject = f"{raw} → {decided.value}" if decided.value else f"Without {raw}"
+    click.echo(f"{subject}: {counted(len(decided.moves), 'resource')} {outcome}")
+    for move in decided.samples(MOVES_SHOWN):
         click.echo(f"  {describe(move)}")
+    if len(decided.moves) > MOVES_SHOWN:
+        rows = [(f"{n:,}", name, *map(_shown, pair)) for (name, *pair), n in decided.changes[:CHANGES_SHOWN]]
+        echo_table((">Count", "Field", "From", "To"), rows)
     for note in decided.notes:
         click.secho(note, err=True, fg="yellow")
+
+
+def _shown(value: object) -> str:
+    return (",".join(map(str, value)) if isinstance(value, tuple) else str(value or "")) or "none"

@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from coursecrawl.errors import UserError
 from coursecrawl.normalize.builtin import load
@@ -43,6 +43,27 @@ def written(meaning: Meaning) -> str | list[str]:
     return values if len(values) > 1 else values[0] if values else IGNORE
 
 
+def joined(value: str | list[str]) -> str:
+    return value if isinstance(value, str) else ",".join(value)
+
+
+def as_typed(field: str, value: Any) -> str:
+    """A resource's value as `review map` takes it."""
+    return joined(written(((field, value),)))
+
+
+def is_own_name(field: str, words: str, value: str) -> bool:
+    """Whether matchable words are just what the vocabulary calls the value, as 数学 is for math."""
+    # A grade's words take in the volume that follows: 三年级下.
+    return words.startswith(tuple(_names(field, value))) if field == "grade" else words in _names(field, value)
+
+
+@cache
+def _names(field: str, value: str) -> set[str]:
+    names = {str(id_): names for id_, names in load("vocabulary")[field].items()}.get(value) or {}
+    return {matchable(name) for name in (value, *names.values())}
+
+
 def read_decision(normalizer: Normalizer, field: str, value: str) -> Decision:
     """Check the VALUE of a decision, typed in any language; or raise UserError."""
     if field not in FIELDS:
@@ -67,8 +88,7 @@ def suggest(normalizer: Normalizer, field: str, raw: str) -> Suggestion | None:
     if not near:
         return None
     like, meaning = known[near[0]]
-    value = written(meaning)
-    return Suggestion(value if isinstance(value, str) else ",".join(value), like)
+    return Suggestion(joined(written(meaning)), like)
 
 
 def _digits(text: str) -> str:

@@ -34,6 +34,8 @@ Meaning = tuple[tuple[str, Any], ...]
 
 # A subject's id becomes a file name, on Windows too.
 _SUBJECT_ID = re.compile(rf"{NOT_A_DEVICE}(?!(?:index|{OTHER}|{IGNORE})$)[a-z][a-z0-9_]{{1,{MAX_ID - 1}}}")
+# Fields to which a dictionary cannot add values.
+_CLOSED = {"kind": "a kind", "exam": "an exam"}
 _ID_RULE = f"An id is 2 to {MAX_ID} lower-case ASCII letters, digits or _, such as economics."
 
 
@@ -164,11 +166,14 @@ def _subject(value: str, reader: TextReader, subjects: Mapping[str, Mapping[str,
 
 def _single(field: str, value: str, reader: TextReader) -> str:
     key = matchable(value)
+    is_closed = field in _CLOSED
+    if is_closed and value in load("vocabulary")[field]:
+        return value
     found = reader.read(key, field).get(field)
-    if found and (field == "kind" or found.words == key):
+    if found and (is_closed or found.words == key):
         return str(found.value)
-    if field == "kind":
-        raise UserError(f"{shorten(value, 60)} is not a kind. {known_values(field)}")
+    if is_closed:
+        raise UserError(f"{shorten(value, 60)} is not {_CLOSED[field]}. {known_values(field)}")
     if len(value) > MAX_ID:
         raise UserError(f"the name of this {field} is longer than {MAX_ID} characters. Shorten it.")
     return value
@@ -182,22 +187,41 @@ def known_values(field: str, added: Sequence[str] | Mapping[str, Any] = ()) -> s
     return f"The known ones are {', '.join(dict.fromkeys([*load('vocabulary')[field], *added]))}."
 
 
+def counts_in_texts(key: str) -> bool:
+    """Whether an entry for this matchable text is distinctive enough to count inside a title."""
+    return len(key) >= (2 if has_han(key) else 3) and not bare_numbers(key) and not key.isdigit()
+
+
 def extended(reader: TextReader, entries: Mapping[tuple[str, str], DictionaryEntry]) -> Lexicon:
-    """The reader's lexicon with those entries that are distinctive enough to count inside a title."""
-    terms: dict[str, tuple[Term, ...]] = {}
+    """The reader's lexicon with the entries that count inside titles, breadcrumbs and keywords."""
+    by_length: dict[int, list[tuple[str, DictionaryEntry]]] = {}
     for (field, key), entry in entries.items():
-        if field not in FACETS or len(key) < (2 if has_han(key) else 3) or bare_numbers(key) or key.isdigit():
-            continue
-        if key not in terms:
-            # The longer term hides the built-in ones inside it, so it takes over what they said.
-            inside = [term for hit in reader.lexicon.scan(key) for term in hit.terms if term.strength > SHORT]
-            terms[key] = reader.lexicon.terms.get(key) or tuple(inside)
-        own = [
-            Term(facet, one, entry=entry)
-            for facet, value in entry.meaning
-            for one in (value if facet in ("subject", "stage") else [value])
-        ]
-        replaced = {field, *(term.facet for term in own)}
-        kept = [term for term in terms[key] if term.facet not in replaced or term.entry]
-        terms[key] = (*own, Term(field, None, entry=entry), *kept)
-    return Lexicon(terms, reader.lexicon) if terms else reader.lexicon
+        # However short a built-in word is, it can be ignored.
+        silences = not entry.meaning and any(term.facet == field for term in reader.lexicon.terms.get(key, ()))
+        if field in FACETS and (counts_in_texts(key) or silences):
+            by_length.setdefault(len(key), []).append((key, entry))
+    lexicon = reader.lexicon
+    # The shortest first, so that what was decided of a word holds inside a longer entry too.
+    for length in sorted(by_length):
+        terms: dict[str, tuple[Term, ...]] = {}
+        for key, entry in by_length[length]:
+            terms[key] = _with_entry(terms.get(key) or lexicon.terms.get(key) or _inside(key, lexicon), key, entry)
+        lexicon = Lexicon(terms, lexicon)
+    return lexicon
+
+
+def _inside(key: str, lexicon: Lexicon) -> tuple[Term, ...]:
+    """A longer term hides the ones inside it, so it takes over what they said."""
+    terms = (term for hit in lexicon.scan(key) for term in hit.terms)
+    return tuple(term for term in terms if term.strength > SHORT)
+
+
+def _with_entry(terms: tuple[Term, ...], key: str, entry: DictionaryEntry) -> tuple[Term, ...]:
+    own = [
+        Term(facet, one, entry=entry)
+        for facet, value in entry.meaning
+        for one in (value if facet in ("subject", "stage") else [value])
+    ]
+    replaced = {entry.field, *(term.facet for term in own)}
+    kept = [term for term in terms if term.facet not in replaced or (term.entry and matchable(term.entry.raw) == key)]
+    return (*own, Term(entry.field, None, entry=entry), *kept)
