@@ -7,12 +7,12 @@ from commands import crawl
 from coursecrawl.store.models import Resource
 
 _PAGES = [
-    *((f"三年级数学 蓝鲸计划 {number}", "青藤及其余") for number in range(4)),
+    *((f"三年级数学 蓝鲸岛屿 {number}", "青藤及其余") for number in range(4)),
     ("三年级数学 &lt;b&gt;粗", "青藤及其余"),
     ("三年级数学课件 甲", "青藤及其余"),
     ("三年级数学课件 乙", "青藤及其余"),
     ("三年级数学教案", "青藤及其余"),
-    *((f"蓝鲸计划 {letter}", "紫竹园") for letter in "甲乙丙丁"),
+    *((f"蓝鲸岛屿 {letter}", "紫竹园") for letter in "甲乙丙丁"),
 ]
 
 

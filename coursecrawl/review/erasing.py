@@ -18,7 +18,8 @@ _COMMA_BEFORE = re.compile(r", *\Z")
 def without_entry(document: YamlFile, path: Sequence[str]) -> YamlFile:
     """The document without the value at `path`, and without the mappings that held nothing else."""
     refusal = UserError(f"Cannot edit {document.place(path)}. Remove the entry by hand.")
-    node, cut = yaml.compose(document.text, yaml.CBaseLoader), None
+    node: Any = yaml.compose(document.text, yaml.CBaseLoader)
+    cut = None
     for name in path:
         pairs = node.value if isinstance(node, yaml.MappingNode) else []
         pair = next((pair for pair in pairs if name in (pair[0].value, unquoted(pair[0].value))), None)

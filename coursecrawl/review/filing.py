@@ -1,9 +1,9 @@
 """How one site's resources came to be filed, in rows that one dictionary entry can each correct."""
 
+import dataclasses
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from coursecrawl.normalize.decisions import is_own_name
@@ -22,7 +22,7 @@ class Sample(NamedTuple):
     url: str
 
 
-@dataclass
+@dataclasses.dataclass
 class Row:
     site: str
     part: str
@@ -35,7 +35,7 @@ class Row:
     sources: list[str]
     samples: list[Sample]
     suggestion: str | None = IGNORE
-    against: dict[str, int] = field(default_factory=dict)
+    against: dict[str, int] = dataclasses.field(default_factory=dict)
     """What the other of title and breadcrumb gives, and how often."""
     obvious: bool = False
     """The word is its value's own name, in a title or a breadcrumb."""

@@ -38,7 +38,7 @@ def test_each_part_is_ordered_by_the_resources_at_stake_and_its_command_fixes_th
     (dispute,) = rows("disagrees")
     assert (dispute["raw"], dispute["against"]) == ("青藤及其余", {"slides": 2, "lesson_plan": 1})
     missing = {(row["field"], row["raw"]): (row["count"], row["suggestion"]) for row in rows("missing")}
-    assert missing["subject", "紫竹园"] == (4, None) and missing["subject", "蓝鲸计划"] == (4, "math")
+    assert missing["subject", "紫竹园"] == (4, None) and missing["subject", "蓝鲸岛屿"] == (4, "math")
     assert not {"首页", "蓝鲸"} & {raw for _, raw in missing}
     assert first["command"] in review() and review("--json") == ""
 
@@ -48,7 +48,7 @@ def test_each_part_is_ordered_by_the_resources_at_stake_and_its_command_fixes_th
     command.remove("--dry-run")
     assert "5 resources moved" in review(*command)
     assert kinds()["video"] == 0 and rows("disagrees") == []
-    review("map", "demo", "subject", "蓝鲸计划", "math")
+    review("map", "demo", "subject", "蓝鲸岛屿", "math")
     assert {row["field"] for row in rows("missing")} == {"grade"}
 
     Resource.update(corrections={"grades": []}).execute()

@@ -13,6 +13,7 @@ def press(admin, page, raw=None, **button):
 def test_a_misfiled_section_is_previewed_decided_and_undone(site, home, signed_in):
     rule = misfiled_site(site, home)
     admin, before = signed_in("admin"), rule.read_bytes()
+    admin.environ_base["HTTP_ACCEPT_LANGUAGE"] = "en"
     assert "/admin/review/filing/demo" in admin.get("/admin/review").text
     filing = admin.get("/admin/review/filing/demo")
     assert "紫竹园" in filing.text and "The title says:" in filing.text
