@@ -28,7 +28,7 @@ class Row:
     part: str
     field: str
     raw: str
-    """The word or breadcrumb step, as `review map` takes it."""
+    """The word, keyword or breadcrumb step, as `review map` takes it."""
     value: str | None
     """What it gives now."""
     count: int
@@ -65,11 +65,11 @@ def _deciding_words(site: str, readings: list[Reading]) -> Iterator[Row]:
         for claim in reading.decisive:
             groups[claim.field, claim.words, claim.value].append((reading, claim))
     for (name, words, value), cases in groups.items():
-        # A section is named apart from the word in it, which may well be right in titles.
-        steps = {claim.step for _, claim in cases if claim.step}
+        # A section or keyword is named apart from the word in it, which may well be right in titles.
+        wholes = Counter(source for source, _ in {(claim.source, claim.whole) for _, claim in cases})
         by_text = defaultdict(list)
         for reading, claim in cases:
-            by_text[claim.step if claim.step and len(steps) == 1 else words].append((reading, claim))
+            by_text[claim.whole if claim.whole and wholes[claim.source] == 1 else words].append((reading, claim))
         for raw, own in by_text.items():
             sources = [source for source, _ in Counter(claim.source for _, claim in own).most_common()]
             obvious = "keywords" not in sources and is_own_name(name, words, value)
@@ -95,7 +95,7 @@ def _disagreements(site: str, readings: list[Reading]) -> Iterator[Row]:
     for claim, cases in groups.items():
         samples = _samples([reading for reading, _ in cases])
         against = dict(Counter(other.value for _, other in cases).most_common())
-        raw = claim.step or claim.words
+        raw = claim.whole or claim.words
         yield Row(site, DISAGREES, claim.field, raw, claim.value, len(cases), [claim.source], samples, against=against)
 
 

@@ -10,7 +10,7 @@ from coursecrawl.items import Normalized
 from coursecrawl.normalize.builtin import load
 from coursecrawl.normalize.decisions import as_typed
 from coursecrawl.normalize.evidence import Reason
-from coursecrawl.normalize.fields import breadcrumb_steps
+from coursecrawl.normalize.fields import breadcrumb_steps, keyword_parts
 from coursecrawl.normalize.folding import matchable
 from coursecrawl.normalize.normalizer import Normalizer
 from coursecrawl.store.models import Resource, Site
@@ -24,7 +24,7 @@ _JOINT = re.compile(", | in ")
 
 _Explained = tuple[Normalized, dict[str, Reason]]
 _Steps = dict[str, str]
-"""A breadcrumb's steps as the site writes them, by their matchable form."""
+"""A breadcrumb's steps, or keywords, as the site writes them, by their matchable form."""
 
 
 class Claim(NamedTuple):
@@ -32,8 +32,8 @@ class Claim(NamedTuple):
     words: str
     value: str
     source: str
-    step: str | None
-    """The step of the breadcrumb that has the words."""
+    whole: str | None
+    """The step of the breadcrumb, or the keyword, that has the words."""
 
 
 @dataclass
@@ -43,6 +43,7 @@ class Reading:
     text: str
     """The title, matchable."""
     steps: _Steps
+    keywords: _Steps
     values: dict[str, str | None]
     """Its grade and subject. One that is rightly absent is left out."""
     decisive: list[Claim] = field(default_factory=list)
@@ -56,21 +57,32 @@ def read_site(site: Site, normalizer: Normalizer) -> list[Reading]:
         steps = {matchable(step): step for step in breadcrumb_steps(breadcrumb)}
         return steps, normalizer.explain({"breadcrumb": breadcrumb}, {})
 
+    @cache
+    def split_keywords(keywords: str) -> _Steps:
+        return {matchable(part): part for part in keyword_parts(keywords)}
+
     names = ("id", "url", "title", "raw", "listing_set", "corrections", "filing")
     query = Resource.select(*(getattr(Resource, name) for name in names)).where(Resource.site == site)
     return [
-        _read(resource, normalizer, *read_breadcrumb(resource.raw.get("breadcrumb") or ""))
+        _read(
+            resource,
+            normalizer,
+            split_keywords(resource.raw.get("keywords") or ""),
+            *read_breadcrumb(resource.raw.get("breadcrumb") or ""),
+        )
         for batch in in_batches(query.namedtuples())
         for resource in batch
     ]
 
 
-def _read(resource: Resource, normalizer: Normalizer, steps: _Steps, by_breadcrumb: _Explained) -> Reading:
+def _read(
+    resource: Resource, normalizer: Normalizer, keywords: _Steps, steps: _Steps, by_breadcrumb: _Explained
+) -> Reading:
     title = resource.raw.get("title") or ""
     result, reasons = normalizer.explain(resource.raw, resource.listing_set)
     # No dictionary entry would move what an operator or a pipeline has set.
     settled = {*(resource.corrections or ()), *(resource.filing or ())}
-    reading = Reading(resource.title, resource.url, matchable(title), steps, _values(result, settled))
+    reading = Reading(resource.title, resource.url, matchable(title), steps, keywords, _values(result, settled))
     by_title = normalizer.explain({"title": title}, {}) if by_breadcrumb[1] else None
     for name in _FIELDS:
         reason, value = reasons.get(name), getattr(result, name)
@@ -95,12 +107,13 @@ def _values(result: Normalized, settled: set[str]) -> dict[str, str | None]:
 
 
 def _claims(name: str, value: Any, reason: Reason, reading: Reading) -> Iterator[Claim]:
-    texts = {"title": [reading.text], "breadcrumb": list(reading.steps)}.get(reason.source, [])
+    wholes = {"breadcrumb": reading.steps, "keywords": reading.keywords}.get(reason.source, {})
+    texts = [reading.text] if reason.source == "title" else list(wholes)
     parts = [reason.words] if any(reason.words in text for text in texts) else _JOINT.split(reason.words)
     # Of a grade and its stage, or an edition and its variant, the first is the one that an entry would name.
     for words in parts if name == "subjects" else parts[:1]:
-        steps = [step for key, step in reading.steps.items() if words in key] if reason.source == "breadcrumb" else []
-        yield Claim(_FIELDS[name], words, as_typed(_FIELDS[name], value), reason.source, steps[-1] if steps else None)
+        whole = next((text for key, text in reversed(wholes.items()) if words in key), None)
+        yield Claim(_FIELDS[name], words, as_typed(_FIELDS[name], value), reason.source, whole)
 
 
 def _compare(name: str, reading: Reading, *sides: _Explained) -> Iterator[tuple[Claim, Claim, bool]]:

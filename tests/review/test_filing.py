@@ -55,6 +55,14 @@ def test_each_part_is_ordered_by_the_resources_at_stake_and_its_command_fixes_th
     assert rows("missing") == []
 
 
+def test_a_keyword_is_named_whole_so_that_its_word_still_counts_in_titles(rule):
+    first, second = Resource.select().limit(2)
+    Resource.update(raw={"title": "甲", "keywords": "乙,青藤丛"}).where(Resource.id == first.id).execute()
+    Resource.update(raw={"title": "青藤"}).where(Resource.id == second.id).execute()
+    sources = {row["raw"]: row["sources"] for row in rows("decided")}
+    assert (sources["青藤丛"], sources["青藤"]) == (["keywords"], ["title"])
+
+
 def test_decisions_are_listed_changed_and_undone(rule, home):
     before = rule.read_bytes()
     review("map", "demo", "kind", "青藤", "audio")
