@@ -81,3 +81,12 @@ def test_an_address_without_a_language_holds_all_whoever_asks(home, visitor):
     assert [one["language"] for one in visitor.get("/api/resources?language=en").json["resources"]] == ["en"]
     answer = visitor.get("/feed.xml?language=fr")
     assert answer.status_code == 400 and "zh, zh-Hant, vi, en" in answer.text
+
+
+def test_the_editors_search_turns_to_other_languages_only_when_hers_has_nothing(home, signed_in):
+    fill(home, "zh", "en")
+    teacher = signed_in("wang")
+    editor = teacher.send("/my-pages/", title="三班").location.rstrip("/")
+    assert Seen(teacher, f"{editor}/found?grade=3").titles == {"zh"}
+    widened = Seen(teacher, f"{editor}/found?q=en")
+    assert widened.titles == {"en"} and "其他语言" in widened.page.text()

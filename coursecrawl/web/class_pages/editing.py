@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, Response, abort, jsonify, request, url_for
@@ -59,9 +60,12 @@ def blocks(key: str) -> Response:
 def found(key: str) -> Response:
     own_page(key)
     query = requested_list()
-    results = cards(query, search(query, 0, PER_PAGE, counts=False).ids)
-    offered = [(card, resource_block(card.entry.uid)) for card in results]
-    return page("class_pages/found.html", offered=offered, live_list=list_block(query))
+    ids = search(query, 0, PER_PAGE, counts=False).ids
+    # The editor has no buttons for languages, so it shows the others when hers has nothing.
+    others = [] if ids else search(replace(query, languages=()), 0, PER_PAGE, counts=False).ids
+    query = replace(query, languages=()) if others else query
+    offered = [(card, resource_block(card.entry.uid)) for card in cards(query, ids or others)]
+    return page("class_pages/found.html", offered=offered, live_list=list_block(query), is_widened=bool(others))
 
 
 @pages.post("/pictures")

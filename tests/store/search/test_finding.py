@@ -146,6 +146,9 @@ def test_counts_and_filters_follow_every_change(kejian, any_home, find):
         "formats": {"ppt": 1},
         "topics": {"shapes": 1},
         "sites": {"kejian": 1, "other": 1},
+        "exams": {},
+        "languages": {"zh": 2},
+        "downloads": {},
     }
     assert find() == ["圆二", "圆一"]
     assert find("圆", grades=["四年级"]) == find(subjects=["数学"]) == ["圆一"]
