@@ -15,7 +15,7 @@ FILE, DRIVE, UNKNOWN, PAGE = LINK_KINDS = ("file", "drive", "unknown", "page")
 _PAGE = re.compile(
     r"""(?ix) ^[^?]*\.[sx]?html?(?:$|\?)
     | ^https?://[^/?]+/?$
-    | \b(?:viewthread|showthread|viewtopic|forumdisplay|dispbbs)\b | /read\.php\?tid= | /threads/  # forums
+    | \b(?:viewthread|showthread|viewtopic|forumdisplay|dispbbs) | /read\.php\?tid= | /threads/  # forums
     """
 )
 _PAGE_ABOUT_FILE = re.compile(r"^https?://github\.com/[^/]+/[^/]+/blob/[^?]*$|/wiki/[^/:]+:")

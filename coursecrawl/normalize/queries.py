@@ -18,6 +18,8 @@ from coursecrawl.text import did_you_mean, shorten
 
 LANGUAGES = {"zh": "简体中文", "zh-Hant": "繁體中文", "vi": "Tiếng Việt", "en": "English"}
 """Each under its own name, which a reader knows in any interface."""
+ANY_LANGUAGE = "all"
+"""Typed as a language, it lifts that filter."""
 _TRADITIONAL = ("zh-hant", "zh-tw", "zh-hk", "zh-mo")
 
 

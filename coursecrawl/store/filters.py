@@ -10,9 +10,8 @@ from coursecrawl.home import Home
 from coursecrawl.normalize.formats import read_format
 from coursecrawl.normalize.link_kinds import LINK_KINDS
 from coursecrawl.normalize.normalizer import Normalizer, user_dictionaries
-from coursecrawl.normalize.queries import read_filter, read_language
+from coursecrawl.normalize.queries import ANY_LANGUAGE, read_filter, read_language
 from coursecrawl.store.models import Resource, Site
-from coursecrawl.store.query import ANY_LANGUAGE
 from coursecrawl.store.search.words import read_words
 from coursecrawl.store.site_names import stored_site
 from coursecrawl.text import did_you_mean, shorten

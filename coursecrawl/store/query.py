@@ -35,8 +35,6 @@ COLUMNS = {
 """What each filter of a Query looks at."""
 OF_SITE = {"sites": Site.name, "languages": Site.language}
 """The filters whose values are those of a resource's site."""
-ANY_LANGUAGE = "all"
-"""Typed as a language, it lifts that filter."""
 
 _FEW = 2000
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, request, url_for
 
-from coursecrawl.normalize.queries import LANGUAGES
+from coursecrawl.normalize.queries import ANY_LANGUAGE, LANGUAGES
 from coursecrawl.publish.catalog import Overview
 from coursecrawl.publish.class_pages import SEEN_BY_VISITORS
 from coursecrawl.publish.entries import WordedResource
@@ -18,7 +18,7 @@ from coursecrawl.publish.qr import qr_svg
 from coursecrawl.publish.schema_org import learning_resource
 from coursecrawl.publish.selection import select_newest
 from coursecrawl.store.models import Resource
-from coursecrawl.store.query import ANY_LANGUAGE, Query
+from coursecrawl.store.query import Query
 from coursecrawl.store.search.results import search as run_search
 from coursecrawl.store.search.snippets import Piece, highlighted, snippets
 from coursecrawl.web.context import (

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from flask import request, url_for
 
-from coursecrawl.store.query import ANY_LANGUAGE, Query
+from coursecrawl.normalize.queries import ANY_LANGUAGE
+from coursecrawl.store.query import Query
 from coursecrawl.web.context import language, site_languages
 from coursecrawl.web.queries import parameters, requested_query
 
