@@ -13,6 +13,7 @@ from coursecrawl.crawling.listings.layout import address_shape
 from coursecrawl.crawling.norms import Norms
 from coursecrawl.crawling.pages import Page
 from coursecrawl.extract.resource import ResourceExtractor
+from coursecrawl.extract.titles import whole_title
 from coursecrawl.extract.urls import host_of
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.documents import document_of
@@ -75,9 +76,9 @@ class Identities:
         key = self._client.addresses.resource_key(page.url, page.detail("guid"))
         title = self._titles[page.key] = clean_line(raw["title"])
         if key not in self._holders:
-            if page.detail("moved") and page.key not in self._frontier.shown and title in self._by_title:
+            if page.detail("moved") and page.key not in self._frontier.shown and self._namesakes(raw):
                 return None
-            if (former := self._keys.get(page.key) or await self._former_key(sighting, title, norms)) is not None:
+            if (former := self._keys.get(page.key) or await self._former_key(sighting, norms)) is not None:
                 self._move(former, key, page)
         holder = self._frontier.pages.get(self._holders.setdefault(key, page.key))
         if holder is not None and holder is not page and Role.ROW in (holder.role, page.role):
@@ -95,13 +96,13 @@ class Identities:
         self._hand_over(key, page)
         return key
 
-    async def _former_key(self, sighting: Sighting, title: str, norms: Norms) -> int | None:
+    async def _former_key(self, sighting: Sighting, norms: Norms) -> int | None:
         """Of the stored resource that has moved to this page: by a redirect, or leaving its old page empty."""
         if sighting.came_from is not sighting.page and (key := self._keys.get(sighting.came_from.key)) is not None:
             # A deleted page may send its readers to any other.
             is_other = sighting.before is not None and norms.is_something_else(sighting.before, sighting.raw)
             return key if sighting.is_moved_for_good or not is_other else None
-        keys = (self._by_title.get(title) or self._retitled(sighting.raw, norms)) if self._earlier else ()
+        keys = (self._namesakes(sighting.raw) or self._retitled(sighting.raw, norms)) if self._earlier else ()
         twins = [(key, stored_raw(self._frontier.site, key) or {}) for key in keys] if len(keys) <= MAX_TWINS else []
         for key, before in sorted(twins, key=lambda twin: len(_differences(twin[1], sighting.raw))):
             if key not in self._holders or self._holders[key] in self._titles:
@@ -110,6 +111,11 @@ class Identities:
             if await self._has_left(holder, sighting, before, norms):
                 return key
         return None
+
+    def _namesakes(self, raw: Raw) -> list[int]:
+        """The earlier resources with this title, which may have been stored before it was found whole."""
+        titles = dict.fromkeys((clean_line(whole_title(raw)), clean_line(raw["title"])))
+        return [key for title in titles for key in self._by_title.get(title, ())]
 
     def _retitled(self, raw: Raw, norms: Norms) -> list[int]:
         """The one homeless resource with this description, if this may be its title after an edit."""

@@ -18,10 +18,12 @@ from coursecrawl.crawling.listings.rows import RowSource
 from coursecrawl.crawling.norms import Norms
 from coursecrawl.errors import UserError
 from coursecrawl.extract.cleaning import cleaned
+from coursecrawl.extract.descriptions import own_description
 from coursecrawl.extract.garbling import is_garbled
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.resource import Fetch, ResourceExtractor, fetch_nothing
 from coursecrawl.extract.scopes import Document
+from coursecrawl.extract.titles import whole_title, with_whole_title
 from coursecrawl.extract.urls import resolve
 from coursecrawl.fetch.client import SiteClient
 from coursecrawl.fetch.documents import document_of
@@ -38,7 +40,6 @@ from coursecrawl.settings import DOWNLOAD_MAXSIZE
 from coursecrawl.sites.normalizer import SiteNormalizer
 from coursecrawl.store.models import Site
 from coursecrawl.store.opening import open_database
-from coursecrawl.text import one_line
 from coursecrawl.topics.scoring import explain
 
 UNMATCHED, OFF_SITE = "unmatched", "off-site"
@@ -245,12 +246,12 @@ class Previewer:
         return preview
 
     def _resource(self, url: str, raw: Raw) -> dict[str, Any]:
-        normalized = asdict(self._normalizer.normalize(raw, {}, int(time.time())))
+        normalized = asdict(self._normalizer.normalize(with_whole_title(raw), {}, int(time.time())))
         del normalized["published_at"]
         if scorer := self._normalizer.scorer:
             score = scorer.score(raw)
             normalized |= {"topic_score": score.total, "topic_explanation": explain(score)}
-        texts = {"url": url, "title": one_line(raw["title"]), "description": raw.get("description", "")}
+        texts = {"url": url, "title": whole_title(raw), "description": own_description(raw)}
         return texts | normalized | {"downloads": raw.get("downloads", []), "raw": raw}
 
     def _sorted_links(self, html: Document) -> dict[str, list[str]]:

@@ -8,6 +8,7 @@ from coursecrawl.extract.main_text import main_text
 from coursecrawl.extract.metadata import read_metadata
 from coursecrawl.extract.page import HtmlPage
 from coursecrawl.extract.scopes import Document, Scope, scope_of
+from coursecrawl.extract.titles import note_whole_title
 from coursecrawl.items import Raw
 from coursecrawl.rules.fields import KNOWN_FIELDS, Finder
 from coursecrawl.rules.model import SiteRule
@@ -60,6 +61,8 @@ class ResourceExtractor:
                 raw[name] = found
         if "title" in raw and (text := self._main_text(document)) and text != raw.get("description"):
             raw["body" if "description" in raw else "description"] = text
+        if "title" in raw and isinstance(document, HtmlPage):
+            note_whole_title(raw, document, metadata.get("title", ()))
         return raw
 
     def _main_text(self, document: Document) -> str:
