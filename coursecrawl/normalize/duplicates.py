@@ -1,4 +1,4 @@
-"""Whether two resources of different sites are one. Equal titles alone prove nothing."""
+"""Whether two resources are one. Equal titles alone prove nothing."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -13,19 +13,48 @@ MIN_SENTENCE = 12
 MIN_DESCRIPTION = 30
 MAX_COMPARED = 2_000
 MAX_DOWNLOADS = 3
+MIN_OWN_TEXT = 100
+"""Letters. With no download to go by, a shorter text may be the site's formula."""
+MIN_TELLING_TITLE = 24
+"""Bytes of UTF-8. A shorter title, such as 练习 or Worksheet, may be that of many resources."""
 
 _SENTENCE_END = re.compile(r"[。！？；!?;\n]|\.\s")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _NUMBERS = re.compile(r"\d+|[零一二三四五六七八九十百]+|[上中下](?=册|学期|$)|(?<![a-z])[a-d](?=卷|版|$)")
+_SIGNS = re.compile(r"[^\w+#×÷=<>]+")
+_LINK = re.compile(r"https?://[!-~]+")
+_TRACKING = re.compile(
+    r"(?:utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|spm|spm_id_from|vd_source|share_\w+|fromuid|usp|_ga|phpsessid"
+    r"|jsessionid)=|extra=(?:page(?:%3d|=)|$)|[^=]+=$",
+    re.I,
+)
+# These may also be all that tells one file from another.
+_PAGING = re.compile(r"(?:page|paged|pageno|pagenum|pn)=\d+$|(?:from|ref|referr?er|mobile|highlight)=[^./]*$", re.I)
+_NAMES_A_THING = re.compile(r"/.*(?:\d|\.(?!php|aspx?|jsp|cgi|do$|action|s?html?)\w{2,4}$)|/s/.")
+_PLACE_IN_PAGE = re.compile(r"#(?:page=\d+|pid\d+|lastpost|top)?$")
+_FACTS = ("size", "duration", "author")
 
 
 def _address(url: str) -> str:
     return url.partition("://")[2].removeprefix("www.").rstrip("/")
 
 
+def download_address(url: str) -> str:
+    """What a link leads to, without what only says where the visitor came from or which page of it to open."""
+    address = _address(_PLACE_IN_PAGE.sub("", url) if "#" in url else url)
+    if "?" not in address:
+        return address
+    address, hash_sign, fragment = address.partition("#")
+    path, _, query = address.partition("?")
+    parameters = [each for each in query.split("&") if each and not _TRACKING.match(each)]
+    naming = [each for each in parameters if not _PAGING.match(each)]
+    query = "&".join(sorted(naming if naming or _NAMES_A_THING.search(path) else parameters))
+    return path.rstrip("/") + (query and f"?{query}") + hash_sign + fragment
+
+
 def marks_of(url: str, raw: Raw, files: Sequence[Mapping[str, Any]] | None) -> list[str]:
     """Texts of which a copy would share at least one. They only find candidates; `Likeness` decides."""
-    downloads = [link for link in map(_address, raw.get("downloads", ())[:MAX_DOWNLOADS]) if "/" in link]
+    downloads = [link for link in map(download_address, raw.get("downloads", ())[:MAX_DOWNLOADS]) if "/" in link]
     sentences = _SENTENCE_END.split(raw.get("description", "")[:MAX_COMPARED])
     longest = sorted(sentences, key=len)[-2:]
     marks = [
@@ -77,6 +106,53 @@ class Likeness:
     def _description(self) -> set[tuple[str, str]]:
         """Without the title, which many descriptions only repeat."""
         return _pairs(fold(self._raw.get("description", "")[:MAX_COMPARED]).replace(self._title, ""))
+
+
+class Substance:
+    """What two pages of one site must share to be one resource.
+
+    That is more than across sites: a site's own pages have its formulas in common, and often a folder of files.
+    `raw` has the whole title, and a description that does not repeat it.
+    """
+
+    def __init__(self, raw: Raw, files: Sequence[Mapping[str, Any]] | None) -> None:
+        self._raw = raw
+        self._files = {file["sha256"] for file in files or ()}
+        self.title = _SIGNS.sub("", raw["title"].casefold())
+        links = [*raw.get("downloads", ()), *filter(None, [raw.get("video")])]
+        self.links = sorted({link for link in map(download_address, links) if "/" in link})
+        self._is_telling = len(self.title.encode()) >= MIN_TELLING_TITLE and not raw["title"].endswith(("…", "..."))
+
+    @property
+    def mark(self) -> str | None:
+        """The same for all copies. None where there is too little to tell a copy by."""
+        if self.links:
+            return f"own {self.title} {' '.join(self.links)}"
+        is_long = len(self._raw.get("description", "")) + len(self._raw.get("body", "")) >= MIN_OWN_TEXT
+        return f"own {self.title}" if is_long and self._is_telling else None
+
+    def is_copy_of(self, other: "Substance", has_own_marks: bool) -> bool:
+        """For two with one `mark`. `has_own_marks` is whether no third resource has their link, or their sentences."""
+        facts = [(self._raw.get(name), other._raw.get(name)) for name in _FACTS] + [(self._files, other._files)]
+        if any(ours and theirs and ours != theirs for ours, theirs in facts):
+            return False
+        shorter, longer = sorted((self._text, other._text), key=len)
+        if not self.links:
+            return has_own_marks and shorter == longer and len(shorter) >= MIN_OWN_TEXT
+        if shorter == longer:
+            return has_own_marks or self._is_telling or len(shorter) >= MIN_OWN_TEXT
+        return has_own_marks and self._is_telling and shorter in longer
+
+    def has_parted_from(self, other: "Substance") -> bool:
+        """Whether an edit has made another resource of a copy."""
+        if self.title not in other.title and other.title not in self.title:
+            return True
+        return bool(self.links and other.links and set(self.links).isdisjoint(other.links))
+
+    @cached_property
+    def _text(self) -> str:
+        text = f"{self._raw.get('description', '')} {self._raw.get('body', '')}"
+        return _SIGNS.sub("", _LINK.sub(lambda link: download_address(link[0]), text).casefold())
 
 
 def _pairs(text: str) -> set[tuple[str, str]]:
