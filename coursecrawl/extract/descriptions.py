@@ -8,7 +8,7 @@ from coursecrawl.normalize.folding import has_han
 
 MAX_REPEATS = 6
 MAX_LINE = 1_500
-MIN_CUT = 8
+MIN_CUT = 6
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _CUT = re.compile(r"\.{3,}|…+")
@@ -37,14 +37,20 @@ def _bare(text: str) -> str:
 
 def _repeats(line: str, forms: list[str], sections: list[str]) -> bool:
     """Whether the line is nothing but titles, whole or cut."""
+    shortest = max(min(MIN_CUT, len(forms[-1])), len(forms[-1]) * 0.4)
+
+    def is_cut(text: str) -> bool:
+        return len(text) >= shortest and any(form.startswith(text) for form in forms)
+
     for number, part in enumerate(map(_bare, _CUT.split(line))):
-        for name in sections if number else ():
-            part = part.removeprefix(name)
-        while form := next((form for form in forms if part.startswith(form)), None):
+        for name in sections:
+            part = part.removeprefix(name) if number else part
+            part = part[: -len(name)] if part.endswith(name) and is_cut(part[: -len(name)]) else part
+        while part and not is_cut(part):
+            form = next((form for form in forms if part.startswith(form)), None)
+            if form is None:
+                return False
             part = part[len(form) :]
-        is_long = len(part) >= min(MIN_CUT, len(forms[-1]) * 0.6)
-        if part and not (is_long and any(form.startswith(part) for form in forms)):
-            return False
     return bool(_bare(line))
 
 

@@ -26,7 +26,7 @@ _STEPS = re.compile(r"\s*[>»›→/|\n]+\s*")
 _SEPARATORS = " -–—_|｜·»"
 _SUFFIX = re.compile(r"\s[-–—·»]+\s|[_|｜]|(?<=[^\x00-\u1fff])\s?[-–—]|[-–—](?=[^\x00-\u1fff])")
 _PROSE = re.compile(r"[。；]|[.!?！？]\s|[,，:：;.]$|\.\.\.|…|://")
-_PREDICATE = re.compile(r"\s?(?:[是由为為]|主要|包[括含]|[共适適][有合用计計\d])")
+_PREDICATE = re.compile(r"\s?(?:[是由为為]|主要|包[括含]|[适適][合用]|共[有计計\d一二三四五六七八九十])")
 _CLAUSE = re.compile(r"[，！？!?]|^\s*[的：:]|^\W*(?:免[费費])?下[载載]\W*$")
 _BRACKETS = ("《》", "（）", "()", "【】", "[]", "“”")
 
@@ -112,7 +112,9 @@ def _from_text(title: str, stem: str, raw: Raw, sections: Collection[str] | None
         if is_echoed and sections is None and not any(other != line and other.startswith(line) for other in longer):
             continue  # Its end may be a section's name.
         if _is_rest(whole, stem) and (is_echoed or _is_surely_cut(title, stem) or _breaks_a_word(stem, whole)):
-            return whole
+            # That line may have been cut too, only later.
+            fuller = (_without_section(other, stem, sections) for other in longer) if sections else ()
+            return next((text for text in fuller if _is_rest(text, whole) and _breaks_a_word(whole, text)), whole)
     return None
 
 

@@ -15,6 +15,7 @@ ENGLISH = "Adding fractions with unlike denominators"
         (CUT, f"{WHOLE}\n正文。", "", WHOLE),
         (CUT, f"{CUT}\n{WHOLE}小学资料\n正文。", "<a href=/s>小学资料</a>", WHOLE),
         (f"{WHOLE}小学", f"{WHOLE}小学\n{WHOLE}小学资料", "<a href=/s>小学资料</a>", WHOLE),
+        (CUT, f"{CUT}\n{CUT}师小学资料\n{WHOLE}", "<a href=/s>小学资料</a>", WHOLE),
         (CUT, "", f"<title>{WHOLE}_小学资料_课件网</title>", WHOLE),
         ("Adding fractions with…", "", f"<title>{ENGLISH} | Maths Hub</title>", ENGLISH),
         (ENGLISH[:-4], ENGLISH, "", ENGLISH),
@@ -51,10 +52,11 @@ def test_a_files_name_completes_only_a_title_that_is_surely_cut():
         (WHOLE, f"{WHOLE} {WHOLE}，{WHOLE}", ""),
         (WHOLE, f"{CUT}…\n{WHOLE}\n正文。", "正文。"),
         (WHOLE, f"{WHOLE}\n{WHOLE} 共十页", "共十页"),
+        (CUT, f"{CUT}\n{CUT}师...\n{WHOLE}\n正文。", "正文。"),
         (ENGLISH, f"{ENGLISH.upper()}.", ""),
         (ENGLISH, f"{ENGLISH}\n{ENGLISH} is hard.", f"{ENGLISH} is hard."),
         ("Fractions", "Fractions are parts of a whole.", "Fractions are parts of a whole."),
     ],
 )
 def test_a_description_does_not_repeat_the_title(title, text, expected):
-    assert own_description({"title": title, "description": text}) == expected
+    assert own_description({"title": title, "description": text, "breadcrumb": "主页 > 资料"}) == expected
