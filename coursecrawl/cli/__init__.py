@@ -23,7 +23,7 @@ COMMANDS = {
     "export": ("export", "Print resources as JSON lines or CSV."),
     "search": ("search", "Find resources by their words."),
     "digest": ("search", "Send new results of saved queries to their recipients."),
-    "review": ("review", "List unknown values, and decide what they mean."),
+    "review": ("review", "List unknown values and misfiled resources, and correct them."),
     "renormalize": ("review", "Apply the dictionaries again to stored resources."),
     "publish": ("publish", "Rewrite the feeds and pages under public/."),
     "verify": ("verify", "Check public/ for tampering, and restore it."),

@@ -8,7 +8,7 @@ import click
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.publish.export import records, write_csv, write_jsonl
-from coursecrawl.store.opening import open_database
+from coursecrawl.sites.refiling import open_up_to_date
 from coursecrawl.store.query import Query
 
 _WRITERS = {"jsonl": write_jsonl, "csv": write_csv}
@@ -46,7 +46,7 @@ def export(everything: bool, form: str, output: str, **filters: tuple[str, ...])
     Repeat a filter to accept any of several values.
     """
     home = Home.locate()
-    open_database(home)
+    open_up_to_date(home)
     query = Query.typed(home, filters)
     try:
         with click.open_file(output, "wb") as stream:

@@ -5,7 +5,7 @@ import click
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.publish import publisher
-from coursecrawl.store.opening import open_database
+from coursecrawl.sites.refiling import open_up_to_date
 from coursecrawl.text import counted
 
 
@@ -17,7 +17,7 @@ def publish() -> None:
     public/. A file that is already right is left untouched.
     """
     home = Home.locate()
-    open_database(home)
+    open_up_to_date(home)
     report = publisher.publish(home, force=True)
     summary = f"{counted(report.feeds, 'feed')}, {counted(report.written, 'file')} written. Open {report.index}"
     click.echo(summary, err=True)

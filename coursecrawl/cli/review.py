@@ -13,6 +13,7 @@ from coursecrawl.cli.tables import echo_table
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.review.findings import Findings, UnknownValue, gather
+from coursecrawl.sites.refiling import open_up_to_date
 from coursecrawl.sites.registry import normalizer_for_site
 from coursecrawl.sites.renormalize import describe
 from coursecrawl.sites.renormalize import renormalize as renormalize_site
@@ -41,7 +42,7 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show the differen
 def review(context: click.Context, sites: tuple[str, ...], guided: bool, everything: bool, as_json: bool) -> None:
     """List unknown values, each site's coverage, the entries that nothing uses, and what may be misfiled."""
     home = context.obj = Home.locate()
-    open_database(home)
+    open_up_to_date(home)
     if context.invoked_subcommand:
         return
     findings = gather(
@@ -122,11 +123,11 @@ def list_decisions(context: click.Context, sites: tuple[str, ...], as_json: bool
 @click.argument("sites", nargs=-1, metavar="[SITE]...")
 @click.option("--dry-run", "-n", is_flag=True, help="Show the differences and change nothing.")
 def renormalize(sites: tuple[str, ...], dry_run: bool) -> None:
-    """Apply the dictionaries again to stored resources and feeds, after a hand edit or an upgrade."""
+    """Apply the dictionaries again to stored resources and feeds, after a hand edit."""
     from coursecrawl.publish.publisher import publish
 
     home = Home.locate()
-    open_database(home)
+    (open_database if dry_run else open_up_to_date)(home)
     moved: Counter[str] = Counter()
     mistakes = []
     for site in [stored_site(name) for name in sites] or list(Site.select().order_by(Site.name)):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from coursecrawl.home import Home
-from coursecrawl.store.opening import open_database
+from coursecrawl.sites.refiling import open_up_to_date
 
 if TYPE_CHECKING:
     from coursecrawl.scheduling.scheduler import Scheduler
@@ -50,7 +50,7 @@ def schedule(once: bool, nodes: tuple[str, ...], jobs: int) -> None:
 
     home = Home.named()
     with alerting_on_error(home):
-        open_database(home)
+        open_up_to_date(home)
         scheduler = make_scheduler(home, nodes, jobs)
         if not once:
             scheduler.run(Event())

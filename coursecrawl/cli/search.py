@@ -11,8 +11,8 @@ from coursecrawl.cli.export import filter_options
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
 from coursecrawl.publish.export import records_of, write_jsonl
+from coursecrawl.sites.refiling import open_up_to_date
 from coursecrawl.store.connection import reading
-from coursecrawl.store.opening import open_database
 from coursecrawl.store.query import Query
 from coursecrawl.store.search.results import Results, search
 from coursecrawl.store.search.snippets import Piece, highlighted, snippets
@@ -36,7 +36,7 @@ def search_command(limit: int, offset: int, counts: bool, as_json: bool, **typed
     if unknown := [word for word in typed["words"] if word.startswith("--") and word[2:3].isalpha()]:
         raise click.NoSuchOption(unknown[0])
     home = Home.locate()
-    open_database(home)
+    open_up_to_date(home)
     query = Query.typed(home, typed)
     with reading():
         results = search(query, offset, limit, counts)
@@ -87,7 +87,7 @@ def digest(early: bool) -> None:
     home = Home.locate()
     if not home.saved_queries.exists():
         raise UserError(f"No query is saved. Write {home.saved_queries}, as docs/search.md shows.")
-    open_database(home)
+    open_up_to_date(home)
     report = send_and_report_digests(home, early)
     click.echo(f"{counted(report.resources, 'resource')} sent in {counted(report.messages, 'message')}.", err=True)
     if report.mistakes:

@@ -18,6 +18,7 @@ from coursecrawl.home import Home
 from coursecrawl.normalize.fingerprint import fingerprint
 from coursecrawl.sites.dictionary_use import add_use, was_decided_since
 from coursecrawl.sites.normalizer import SiteNormalizer
+from coursecrawl.sites.refiling import refile_quietly
 from coursecrawl.sites.registry import normalizer_for_site
 from coursecrawl.sites.renormalize import renormalize
 from coursecrawl.sites.reporting import report_end
@@ -123,8 +124,10 @@ def _bring_filing_up_to_date(site: Site, normalizer: SiteNormalizer, home: Home)
             normalizer = normalizer_for_site(site, home_for_job(home) if home.snapshot else home)
     else:
         add_use(site, normalizer)
-    is_outdated = is_outdated or site.filed_with != fingerprint() or normalizer.needs_recount(site)
-    if is_outdated or (normalizer.has_outgrown_habits(site) and normalizer.relearn_habits(site)):
+    is_outdated = is_outdated or normalizer.needs_recount(site)
+    if site.filed_with != fingerprint():
+        refile_quietly(site, normalizer)
+    elif is_outdated or (normalizer.has_outgrown_habits(site) and normalizer.relearn_habits(site)):
         for _ in renormalize(site, normalizer):
             pass
 

@@ -48,7 +48,7 @@ class SiteNormalizer(Normalizer):
         }
 
     def load_statistics(self, site: Site) -> None:
-        self.adopt(Habits.from_stored(site.general_words or {}))
+        self.adopt(Habits.from_stored(site.habits))
         if self.topic and (stored := self._stored_statistics(site)):
             self.scorer = Scorer(self.topic, self._threshold, stored.frequencies)
 
@@ -67,11 +67,11 @@ class SiteNormalizer(Normalizer):
         newest = own.order_by(Resource.id.desc()).limit(MAX_FOR_HABITS).tuples().iterator()
         before = self.habits
         self.learn_habits([({key: raw[key] for key in _READ if key in raw}, values) for raw, values in newest])
-        site.general_words = self.habits.as_stored() | {"resources": own.count()}
+        site.habits = self.habits.as_stored() | {"resources": own.count()}
         return self.habits != before
 
     def has_outgrown_habits(self, site: Site) -> bool:
-        learned_from = (site.general_words or {}).get("resources", 0)
+        learned_from = site.habits.get("resources", 0)
         return bool(Resource.select().where(Resource.site == site).count() > learned_from * GROWTH_BEFORE_RECOUNT)
 
     def recount(self, site: Site, keep: bool) -> None:

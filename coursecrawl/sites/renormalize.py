@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from coursecrawl.normalize.fingerprint import fingerprint
 from coursecrawl.normalize.normalizer import Normalizer
 from coursecrawl.sites.dictionary_use import use_of
 from coursecrawl.sites.normalizer import SiteNormalizer
@@ -59,7 +58,7 @@ def renormalize(site: Site, normalizer: SiteNormalizer, dry_run: bool = False) -
         yield from moves
     if not dry_run:
         normalizer.describe(site)
-        site.dictionary_use, site.filed_with = use_of(normalizer), fingerprint()
+        site.dictionary_use = use_of(normalizer)
         site.save(only=site.dirty_fields)
 
 

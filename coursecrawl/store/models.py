@@ -114,8 +114,8 @@ class Site(Table):
     """Under `dropped`, the rule's fields that an operator has accepted as gone from the site."""
     rule_history = JsonField(null=True)
     """See crawling.rule_history; and under `origins`, the schemes and hosts that the site has left."""
-    general_words = JsonField(default=list)
-    """Words that describe the site or a broad section of it, and so say nothing about one resource."""
+    habits = JsonField(default=dict)
+    """See normalize.habits; and under `resources`, how many there were."""
     filed_with = TextField(default="")
     """Tells whether its resources were filed by this release's code and dictionaries."""
 

@@ -208,7 +208,8 @@ def refile(normalized: Normalized, values: Mapping[str, Any] | None, source: str
         normalized.decided_by[name] = source
         normalized.unknown.pop(name.removesuffix("s"), None)
         if name in ("grades", "exam"):
-            normalized.exam_grade = None
+            is_ungraded = name == "exam" and value and not normalized.grades and "grades" not in (values or ())
+            normalized.exam_grade = normalizer.system.grade_of_exam(value) if is_ungraded else None
         if name == "grades" and "stage" not in (values or ()):
             normalized.stage = normalizer.system.stage_of(value) if value else None
 

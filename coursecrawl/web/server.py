@@ -19,11 +19,11 @@ from coursecrawl.publish.publisher import publish
 from coursecrawl.scheduling.follower import Follower
 from coursecrawl.scheduling.lookout import LOOK_EVERY, Lookout
 from coursecrawl.scheduling.scheduler import Scheduler
+from coursecrawl.sites.refiling import open_up_to_date
 from coursecrawl.sites.reporting import WORK_ERRORS, explained
 from coursecrawl.store.accounts import Account
 from coursecrawl.store.locks import renew_lost_connection
 from coursecrawl.store.models import database
-from coursecrawl.store.opening import open_database
 from coursecrawl.store.query import Query
 from coursecrawl.store.search.backends import FIELDS
 from coursecrawl.store.search.phrase_cache import commonest_phrases, holders
@@ -44,7 +44,7 @@ class _UnescapedAddressParser(HTTPRequestParser):
 
 
 def make_server(home: Home, host: str, port: int, proxy: str = "127.0.0.1") -> Any:
-    open_database(home)
+    open_up_to_date(home)
     publish(home)
     # The first search reads how every resource is filed.
     search(Query())

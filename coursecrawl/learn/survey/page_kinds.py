@@ -33,7 +33,7 @@ class PageFindings:
     seen: SeenPage
     kind: PageKind
     lists: list[LinkList]
-    """Its own lists of pages, the weightiest first."""
+    """Its own lists of pages, the one with the most text first."""
     menus: list[LinkList]
     """The lists that other pages have too."""
     files: list[SeenLink]

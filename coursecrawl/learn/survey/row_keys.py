@@ -26,7 +26,7 @@ _CONTEXTS = (
     *(f"preceding::h{level}[1]" for level in (5, 4, 3, 2, 1)),
 )
 
-Wanted = Sequence[tuple[SeenPage, Sequence[SeenLink]]]
+LinksByPage = Sequence[tuple[SeenPage, Sequence[SeenLink]]]
 
 
 def rows_of_pages(judgement: Judgement, listers: Sequence[PageFindings]) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def rows_of_files(tables: Sequence[PageFindings]) -> dict[str, Any]:
     return rows | ({"fields": {"title": title}} if title else {})
 
 
-def _selectors(wanted: Wanted) -> list[str]:
+def _selectors(wanted: LinksByPage) -> list[str]:
     """The most exact first, since other listings have other links around their rows."""
     nodes = [link.node for _, links in wanted for link in (*links[:1], *links[-1:])]
     found = [each for node in nodes for each in plain_selectors(node)]
@@ -63,7 +63,7 @@ def _selectors(wanted: Wanted) -> list[str]:
     return sorted(dict.fromkeys(found), key=lambda selector: not re.search("[.#]", selector))
 
 
-def _best_finder(wanted: Wanted, finders: Iterable[Any]) -> Any:
+def _best_finder(wanted: LinksByPage, finders: Iterable[Any]) -> Any:
     def misfit(finder: Any) -> int:
         reader, total = RowReader(Rows.model_validate({"each": finder})), 0
         for seen, links in wanted:
@@ -74,7 +74,7 @@ def _best_finder(wanted: Wanted, finders: Iterable[Any]) -> Any:
     return min(finders, key=misfit)
 
 
-def _title_of_files(rows: dict[str, Any], wanted: Wanted) -> dict[str, Any] | None:
+def _title_of_files(rows: dict[str, Any], wanted: LinksByPage) -> dict[str, Any] | None:
     """None where the links' texts will do. "Mark Scheme" needs its row, and the headings above it."""
     texts = [link.text for _, links in wanted for link in links]
     nodes = [link.node for _, links in wanted for link in links]
@@ -102,7 +102,7 @@ def _title_of_files(rows: dict[str, Any], wanted: Wanted) -> dict[str, Any] | No
     return None if parts in ([], ["."]) else {"xpath": " | ".join(parts), "all": True}
 
 
-def _title_cell(rows: dict[str, Any], wanted: Wanted, distinct: int) -> str | None:
+def _title_cell(rows: dict[str, Any], wanted: LinksByPage, distinct: int) -> str | None:
     """The one column of a table that names its files as well as all its columns do."""
     columns = {path: _titles(rows, [path], wanted) for n in range(1, 7) if (path := f"ancestor::tr[1]/td[{n}]")}
     naming = {
@@ -112,7 +112,7 @@ def _title_cell(rows: dict[str, Any], wanted: Wanted, distinct: int) -> str | No
     return max(words, key=words.__getitem__, default=None)
 
 
-def _titles(rows: dict[str, Any], parts: Sequence[str], wanted: Wanted) -> list[str]:
+def _titles(rows: dict[str, Any], parts: Sequence[str], wanted: LinksByPage) -> list[str]:
     reader = RowReader(Rows.model_validate(rows | {"fields": {"title": {"xpath": " | ".join(parts), "all": True}}}))
     titles = {row.link: row.raw["title"] for seen, _ in wanted for row in reader.read(seen.page) if "title" in row.raw}
     return list(titles.values()) or [""]

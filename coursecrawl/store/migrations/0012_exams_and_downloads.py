@@ -20,7 +20,7 @@ def up(migrator: Any, db: Any) -> None:
     run_ddl(
         db,
         """
-        ALTER TABLE site ADD COLUMN general_words TEXT NOT NULL DEFAULT '[]';
+        ALTER TABLE site ADD COLUMN habits TEXT NOT NULL DEFAULT '{}';
         ALTER TABLE site ADD COLUMN filed_with TEXT NOT NULL DEFAULT '';
         DROP INDEX resource_listing;
         CREATE INDEX resource_listing ON resource (
