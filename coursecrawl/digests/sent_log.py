@@ -67,9 +67,9 @@ def unsent_news(saved: SavedQuery, subscription: Subscription, now: int) -> list
     had = _had(subscription)
     copy = Resource.alias()
     known = copy.id.in_(had)
-    if not saved.query.sites:
-        # A new copy of an old resource is no news.
-        known |= (copy.id == copy.repost_group) & (fn.coalesce(copy.news_at, 0) < since) & has_place(copy)
+    # A new copy of an old resource is no news.
+    is_original = copy.site == Resource.site if saved.query.sites else copy.id == copy.repost_group
+    known |= is_original & (fn.coalesce(copy.news_at, 0) < since) & has_place(copy)
     news = saved.query.select(Resource.id, Resource.repost_group, Resource.withheld, despite=Withheld.REPOST).where(
         Resource.news_at >= since,
         has_place(Resource),

@@ -22,7 +22,7 @@ from coursecrawl.store.query import Query
 from coursecrawl.times import moment
 
 PAGES_FOLDER = "pages/"
-SEEN_BY_VISITORS = Withheld.UNJUDGED | Withheld.REPOST
+SEEN_BY_VISITORS = Withheld.UNJUDGED | Withheld.REPOST | Withheld.COPY
 
 
 def folder_of(page: ClassPage) -> str:

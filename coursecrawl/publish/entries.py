@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 import orjson
 
+from coursecrawl.extract.descriptions import own_description
 from coursecrawl.extract.summary import summary
 from coursecrawl.publish.filetypes import MEDIA_TYPES, file_extension
 from coursecrawl.publish.sanitize import web_link
@@ -51,6 +52,8 @@ class WordedResource:
     uid: str
     shared_uid: str
     """The GUID in feeds across sites: the first copy's, so that it stays when another copy takes its place."""
+    site_uid: str
+    """Of its own site's first copy."""
     reposts: list[Download]
     """The other sites that have it."""
     language: str
@@ -88,10 +91,14 @@ def load_entries(
         # The site may have had its first crawl since `sites` was read.
         site = sites.get(row["site_id"]) or Site.get_by_id(row["site_id"])
         entry = _entry(row, site, reader or wordings.of(site))
+        own = [(id != row["repost_group"], id, uid) for id, uid, of, *_ in copies[row["repost_group"]] if of == site.id]
+        entry.site_uid = min(own)[2] if own else entry.uid
         for id, uid, site_id, url, withheld in copies[row["repost_group"]]:
             if id == row["repost_group"]:
                 entry.shared_uid = uid
-            if id != row["id"] and withheld in (0, Withheld.REPOST) and site_id in sites and (link := web_link(url)):
+            if site_id == row["site_id"]:
+                continue
+            if withheld in (0, Withheld.REPOST) and site_id in sites and (link := web_link(url)):
                 entry.reposts.append(Download(link, Wording.site_title(sites[site_id])))
         yield row["id"], entry
 
@@ -102,11 +109,9 @@ def _entry(row: dict[str, Any], site: Site, wording: Wording) -> WordedResource:
     classes = Classes(grades, row["stage"], subjects, row["kind"], row["edition"], row["volume"])
     tags, labels = wording.tags(classes)
     title = clean_line(row["title"]) or clean_line(row["url"])
-    description = raw.get("description", "")
+    description = own_description(raw, row["title"])
     gist = description if len(description) <= DESCRIPTION_LIMIT else summary(title, description, DESCRIPTION_LIMIT)
     paragraphs = list(filter(None, map(clean_line, gist.split("\n"))))
-    if paragraphs == [title]:
-        paragraphs = []
     author = shorten(clean_line(raw.get("author", "")), 100)
     site_title = wording.site_title(site)
     size = row["size"] and wording.size(row["size"])
@@ -115,6 +120,7 @@ def _entry(row: dict[str, Any], site: Site, wording: Wording) -> WordedResource:
     return WordedResource(
         uid=row["uid"],
         shared_uid=row["uid"],
+        site_uid=row["uid"],
         reposts=[],
         language=site.language,
         url=web_link(row["url"]),

@@ -11,13 +11,15 @@ from zoneinfo import ZoneInfo
 import orjson
 from peewee import chunked
 
+from coursecrawl.extract.descriptions import own_description
+from coursecrawl.extract.titles import WHOLE_TITLE
 from coursecrawl.items import PUBLIC_KEYS
 from coursecrawl.publish.video import video_of
 from coursecrawl.store.connection import reading
 from coursecrawl.store.models import Resource, Site, Withheld, database
 from coursecrawl.store.query import Query
-from coursecrawl.store.resources import Identity
-from coursecrawl.text import clean_line, shorten
+from coursecrawl.store.resources import MAX_TITLE, Identity
+from coursecrawl.text import clean_line, one_line, shorten
 from coursecrawl.times import moment
 
 ExportRecord = dict[str, Any]
@@ -35,8 +37,16 @@ _FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[-=+@－＝＋＠])')
 
 def records(query: Query, everything: bool = False) -> Iterator[ExportRecord]:
     """The matching resources in the order in which they were found. `everything` adds those kept out of sight."""
-    despite = ~Withheld(0) if everything else Withheld.UNJUDGED | Withheld.REPOST
-    return _records(_rows_by_id(query.select(*_FIELDS, despite=despite)))
+    despite = ~Withheld(0) if everything else Withheld.UNJUDGED | Withheld.REPOST | Withheld.COPY
+    return map(_as_headed, _records(_rows_by_id(query.select(*_FIELDS, despite=despite))))
+
+
+def _as_headed(record: ExportRecord) -> ExportRecord:
+    """An export has the title that the rule found, and under `raw` the whole of one that was cut."""
+    heading = shorten(one_line(record["raw"]["title"]), MAX_TITLE)
+    if heading != record["title"]:
+        record["raw"][WHOLE_TITLE], record["title"] = record["title"], heading
+    return record
 
 
 def records_of(ids: Sequence[int]) -> Iterator[ExportRecord]:
@@ -57,7 +67,7 @@ def _records(rows: Iterable[tuple[Any, ...]]) -> Iterator[ExportRecord]:
             row.update(
                 id=row["uid"],
                 site=site,
-                description=raw.get("description", ""),
+                description=own_description(raw, row["title"]),
                 grades=grades(row["grades"]),
                 subjects=subjects(row["subjects"]),
                 first_seen=moment(row["first_seen"], zone).isoformat(),
@@ -120,7 +130,11 @@ def csv_cell(value: Any) -> Any:
 @cache
 def _status(withheld: int) -> str:
     """The most important reason why it is in no feed."""
-    return str(max(Withheld(withheld) & ~Withheld.REPOST or Withheld.REPOST).name).lower() if withheld else "listed"
+    return (
+        str(max(Withheld(withheld) & ~(Withheld.REPOST | Withheld.COPY) or Withheld.REPOST).name).lower()
+        if withheld
+        else "listed"
+    )
 
 
 def _rows_by_id(matching: Any) -> Iterator[tuple[Any, ...]]:

@@ -193,7 +193,7 @@ class _Edition:
         for resource_id, entry in load_entries(missing, sites, self._wordings):
             source = self._site_feeds[entry.site_name]
             item = rss_item(entry, source, entry.shared_uid)
-            own = item if entry.uid == entry.shared_uid else rss_item(entry, source, entry.uid)
+            own = item if entry.site_uid == entry.shared_uid else rss_item(entry, source, entry.site_uid)
             self._rendered[resource_id] = _Rendered(item, own, render_part("card", entry), entry.updated)
         return [self._rendered[resource_id] for resource_id, _, _ in picks if resource_id in self._rendered]
 

@@ -24,7 +24,7 @@ FILLED_TO = 50
 Pick = tuple[int, int, int]
 """A chosen resource: its id, revision and site id."""
 _Slot = tuple[int, int, int]
-"""A place in a feed: its number, item and resource id."""
+"""A place in a feed: its number, item and site id."""
 _PICK = (Resource.id, Resource.revision, Resource.site)
 _CLASS = (Place.grades, Place.stage, Place.subjects, Place.topics)
 _LISTED = (0, int(Withheld.REPOST))
@@ -48,10 +48,10 @@ def select_feed(query: Query, now: int) -> list[Pick]:
     """One feed's resources, in its order."""
     of_sites = bool(query.sites)
     fitting = Place.select().where(True, *query.conditions(Place, Place.resource))
-    place = fitting.select(Place.number, Place.item, Place.resource, Place.turn).alias("fitting")
+    place = fitting.select(Place.number, Place.item, Place.site, Place.turn).alias("fitting")
     earlier = fitting.select(Place.number).where(Place.item == place.c.item, Place.turn < place.c.turn)
-    earlier = earlier.where(Place.resource == place.c.resource_id) if of_sites else earlier
-    firsts = Select([place], [place.c.number, place.c.item, place.c.resource_id])
+    earlier = earlier.where(Place.site == place.c.site_id) if of_sites else earlier
+    firsts = Select([place], [place.c.number, place.c.item, place.c.site_id])
     firsts = firsts.where((place.c.turn == 0) | ~fn.EXISTS(earlier)).order_by(place.c.number.desc())
     with reading():
         expired = last_expired(now)
@@ -113,11 +113,11 @@ def _listed_copies(places: ModelSelect, items: Iterable[int]) -> ModelSelect:
 
 def _shown(slots: list[_Slot], copies: Iterable[_Copy], of_sites: bool) -> list[Pick]:
     """The news in the order of its places, and then the backfill by recency. `copies` fit the feed as filed today."""
-    standing = {copy.id if of_sites else copy.item: copy for copy in sorted(copies, reverse=True)}
+    standing = {(copy.item, of_sites and copy.site): copy for copy in sorted(copies, reverse=True)}
     ranked = [
         (max(number, 0), copy.recency, copy[1:4])
-        for number, item, resource_id in slots
-        if (copy := standing.get(resource_id if of_sites else item))
+        for number, item, site_id in slots
+        if (copy := standing.get((item, of_sites and site_id)))
     ]
     return [pick for _, _, pick in sorted(ranked, reverse=True)]
 
@@ -161,10 +161,10 @@ class _Dealer:
         others = _places_of({row[1] for row in wanted if row[3]})
         for row in wanted:
             hands, room = self.hands_of(row[4], *row[6:]), self._room(row[0])
-            taken = self._taken(row[2], row[3], others[row[1]]) if row[3] else ()
+            taken = self._taken(row[4], row[3], others[row[1]]) if row[3] else ()
             for hand in hands:
                 if len(hand.slots) < room and hand not in taken:
-                    hand.slots.append(row[:3])
+                    hand.slots.append((row[0], row[1], row[4]))
 
     def totals(self) -> Counter[Feed]:
         totals: Counter[Feed] = Counter()
@@ -179,12 +179,12 @@ class _Dealer:
     def _room(self, number: int) -> int:
         return MOST_NEWS if number > self._expired else FILLED_TO
 
-    def _taken(self, resource_id: int, turn: int, places: list[tuple[Any, ...]]) -> set[_Hand]:
+    def _taken(self, own_site: int, turn: int, places: list[tuple[Any, ...]]) -> set[_Hand]:
         """The hands in which the item stands at an earlier place."""
         taken: set[_Hand] = set()
-        for other_turn, other_id, site_id, *classed in places:
+        for other_turn, site_id, *classed in places:
             if other_turn < turn:
-                taken.update(self.hands_of(site_id, *classed)[0 if other_id == resource_id else 1 :])
+                taken.update(self.hands_of(site_id, *classed)[0 if site_id == own_site else 1 :])
         return taken
 
     def _find_hands(self, classed: tuple[Any, ...]) -> list[_Hand]:
@@ -194,7 +194,7 @@ class _Dealer:
 
 
 def _places_of(items: set[int]) -> dict[int, list[tuple[Any, ...]]]:
-    sql = "SELECT item, turn, resource_id, site_id, grades, stage, subjects, topics FROM place WHERE item IN ({})"
+    sql = "SELECT item, turn, site_id, grades, stage, subjects, topics FROM place WHERE item IN ({})"
     places = defaultdict(list)
     for row in select_in(sql, items):
         places[row[0]].append(row[1:])

@@ -4,6 +4,7 @@ from typing import Any
 
 from coursecrawl.errors import UserError
 from coursecrawl.extract.cleaning import cleaned
+from coursecrawl.extract.titles import with_whole_title
 from coursecrawl.items import FILING_KEYS, Find, ResourceItem
 from coursecrawl.normalize.normalizer import Normalizer
 from coursecrawl.normalize.queries import read_filter
@@ -30,7 +31,7 @@ def show_texts(item: ResourceItem) -> None:
 
 def show_filing(item: ResourceItem, normalizer: Normalizer, now: int) -> None:
     find = item.find
-    find.normalized = normalized = normalizer.normalize(find.raw, find.listing_set, now)
+    find.normalized = normalized = normalizer.normalize(with_whole_title(find.raw), find.listing_set, now)
     refile(normalized, find.filing, "pipeline", normalizer)
     values = {key: getattr(normalized, key) for key in (*FILING_KEYS, "published", "size", "format")}
     item.show(**values | {"grades": list(normalized.grades), "subjects": list(normalized.subjects)})

@@ -16,6 +16,8 @@ from peewee import (
     TextField,
 )
 
+from coursecrawl.extract.descriptions import own_description
+
 database = DatabaseProxy()
 
 
@@ -65,7 +67,9 @@ class Withheld(IntFlag):
     """An operator turned down the run that found it. A healthy run that finds its page changed lists it."""
     OFF_TOPIC = 32
     REPOST = 64
-    """Another site's copy stands for it, except in queries that name sites."""
+    """Another copy stands for it, except in queries that name sites."""
+    COPY = 128
+    """Set together with REPOST where its own site has a copy that stands for it, in queries that name sites too."""
 
 
 class Table(Model):
@@ -138,7 +142,7 @@ class Resource(Table):
     topics = SubjectsField(default=())
     """Its topic, and each of its categories as topic/category."""
     repost_group = IntegerField(null=True)
-    """Where several sites have it, the id of the first that was found."""
+    """Where it has copies, the id of the first that was found."""
     size = BigIntegerField(null=True)
     published = TextField(null=True)
     published_at = BigIntegerField(null=True)
@@ -165,7 +169,7 @@ class Resource(Table):
 
     @property
     def description(self) -> str:
-        return str(self.raw.get("description", ""))
+        return own_description(self.raw, self.title)
 
     @property
     def downloads(self) -> list[str]:

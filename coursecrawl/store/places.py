@@ -19,7 +19,7 @@ CLOCK_SLACK = DAY
 
 _FILING = ("site_id", "grades", "stage", "subjects", "kind", "edition", "volume", "format", "topics")
 _UNRELEASED = int(Withheld.UNJUDGED | Withheld.HELD | Withheld.REJECTED)
-_UNLISTED = ~int(Withheld.REPOST)
+_UNLISTED = ~int(Withheld.REPOST | Withheld.COPY)
 
 
 class Place(Table):
@@ -64,7 +64,7 @@ def has_place(resource: Any) -> Any:
 
 
 def is_listed() -> Any:
-    """Whether a resource is listed, if only as another site's copy."""
+    """Whether a resource is listed, if only as a copy."""
     return Resource.withheld.bin_and(_UNLISTED) < 1
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from peewee import chunked
 
+from coursecrawl.extract.titles import whole_title, with_whole_title
 from coursecrawl.items import Find
 from coursecrawl.normalize.normalizer import Normalizer
 from coursecrawl.store.copies import staged_copy
@@ -33,7 +34,7 @@ def replace_resources(site: Site, labels: Mapping[int, str | None], normalizer: 
             if not _bring_back(site, change, key):
                 find = Find(change.url, change.raw, change.page_key, key, old.listing_set, filing=change.filing)
                 find.copy = staged_copy(change)
-                find.normalized = filed = normalizer.normalize(find.raw, find.listing_set, now)
+                find.normalized = filed = normalizer.normalize(with_whole_title(find.raw), find.listing_set, now)
                 refile(filed, find.filing, "pipeline", normalizer)
                 label = labels[change.page_key]
                 # A page that someone has defaced is neither classified nor listed under its new title.
@@ -48,7 +49,9 @@ def replace_resources(site: Site, labels: Mapping[int, str | None], normalizer: 
 
 def _bring_back(site: Site, change: Change, key: int) -> bool:
     """The page may show the resource again that it had before."""
-    is_same = (Resource.url == change.url) & (Resource.title == one_line(change.raw["title"]))
+    is_same = (Resource.url == change.url) & Resource.title.in_(
+        [whole_title(change.raw), one_line(change.raw["title"])]
+    )
     earlier = Resource.get_or_none(Resource.site == site, Resource.page_key == NO_PAGE, is_same)
     return earlier is not None and bool(
         swap_reasons(Resource.id == earlier.id, Withheld.WITHDRAWN, Withheld(0), key=key, page_key=change.page_key)

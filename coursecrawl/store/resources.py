@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 import orjson
 from peewee import chunked
 
+from coursecrawl.extract.titles import whole_title, with_whole_title
 from coursecrawl.items import FILING_KEYS, Find, Normalized, Raw
 from coursecrawl.normalize.normalizer import Normalizer, is_relative_date
 from coursecrawl.store.bulk import insert_rows, select_in, update_rows
 from coursecrawl.store.copies import save_copies, staged_copy
 from coursecrawl.store.crawl_models import Change
 from coursecrawl.store.models import AttachmentText, Resource, Site, Withheld, database
-from coursecrawl.store.reposts import group_reposts
+from coursecrawl.store.reposts import group_reposts, part_edited
 from coursecrawl.store.search.indexing import Indexed, index_resources
-from coursecrawl.text import one_line, shorten
+from coursecrawl.text import shorten
 
 MAX_TITLE = 500
 MAX_ATTACHMENT_TEXT = 1_000_000
@@ -53,7 +54,7 @@ def _derived(
         columns["size"], columns["format"] = files[0]["size"], files[0]["format"] or normalized.format
     columns["unknown"] = normalized.unknown or None
     columns["withheld"] = withheld & ~_OFF_TOPIC | (_OFF_TOPIC if normalized.off_topic else 0)
-    columns["title"] = shorten(one_line(raw["title"]), MAX_TITLE)
+    columns["title"] = shorten(whole_title(raw), MAX_TITLE)
     undated = first_seen if is_news else 0
     columns["recency"] = (
         undated if normalized.published_at is None else max(1, min(normalized.published_at, first_seen))
@@ -205,7 +206,7 @@ def refile(normalized: Normalized, values: Mapping[str, Any] | None, source: str
 
 
 def rederive(resource: Resource, normalizer: Normalizer) -> dict[str, Any]:
-    normalized = normalizer.normalize(resource.raw, resource.listing_set, resource.dated_at)
+    normalized = normalizer.normalize(with_whole_title(resource.raw), resource.listing_set, resource.dated_at)
     refile(normalized, resource.filing, "pipeline", normalizer)
     refile(normalized, resource.corrections, "operator", normalizer)
     return _derived(
@@ -223,6 +224,7 @@ def rewrite(resources: Sequence[Resource], normalizer: Normalizer) -> None:
     ]
     update_rows(Resource, rows)
     _reindex(resources)
+    part_edited(resources)
 
 
 def _new_row(site: Site, item: Find, now: int) -> dict[str, Any]:

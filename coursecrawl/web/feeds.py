@@ -95,7 +95,7 @@ def _items(form: str, picks: list[Pick], of_sites: bool) -> list[_Item]:
     keys = {pick[0]: (pick, edition) for pick in picks}
     items = {id_: kept.get(key) for id_, key in keys.items()}
     for id_, entry in entries_in_order(id_ for id_, item in items.items() if item is None).items():
-        content = _FORMS[form].item(entry, entry.uid if of_sites else entry.shared_uid)
+        content = _FORMS[form].item(entry, entry.site_uid if of_sites else entry.shared_uid)
         items[id_] = kept.keep(keys[id_], _Item(content, entry.updated))
     return [item for item in items.values() if item is not None]
 

@@ -65,9 +65,6 @@ class Known:
     def fits(self, feed):
         return not self.reasons and feed.site in (None, self.site) and feed.grade in (None, *self.grades)
 
-    def name_in(self, feed):
-        return self.id if feed.site else self.item
-
 
 class History:
     """Changes a home at random, and keeps its own account of what it did."""
@@ -85,7 +82,7 @@ class History:
 
     def release(self):
         chance, site = self.chance, self.chance.choice(self.sites)
-        originals = self.some(15, lambda known: known.site != site.name)
+        originals = self.some(15)
         news_share = chance.choice([0, 0.5, 1])
         for _ in range(chance.choice([1, 4, 12, 70])):
             news_at, grades = self.now if chance.random() < news_share else None, self.grades()
@@ -136,12 +133,12 @@ class Subscriber:
     def poll(self, history, picks, ever_listed):
         feed, now = self.feed, history.now
         shown = [history.known[pick[0]] for pick in picks]
-        names = {known.name_in(feed) for known in shown}
+        names = {known.item for known in shown}
         assert len(names) == len(shown) and all(known.fits(feed) for known in shown)
         fitting = defaultdict(list)
         for known in history.known.values():
             if known.fits(feed):
-                fitting[known.name_in(feed)].append(known)
+                fitting[known.item].append(known)
         joining = fitting.keys() - self.belonged
 
         def is_news(known):

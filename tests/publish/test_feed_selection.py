@@ -26,7 +26,7 @@ def test_each_resource_is_in_exactly_its_feeds(home, guids, public_files):
     b = make_resource(two, grades=(0, 3), subjects=("math", "art"), published_at=3).uid
     c = make_resource(two, stage="senior", subjects=("physics",), published_at=2).uid
     d = make_resource(one, published_at=1).uid
-    for reason in ~Withheld.REPOST:
+    for reason in ~(Withheld.REPOST | Withheld.COPY):
         make_resource(one, grades=(3, 9), subjects=("math",), withheld=reason, news_at=NOW)
     expected = {
         "all": [a, b, c, d],

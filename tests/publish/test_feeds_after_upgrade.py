@@ -40,7 +40,7 @@ def test_each_feed_keeps_its_items_and_waiting_news_still_arrives(any_home):
                 "grades": (number % 3,),
                 "published_at": chance.choice([None, *range(1, 300, 10)]),
                 "news_at": chance.choice([None] * 6 + [NOW - 2 * DAY, NOW - 20 * DAY]),
-                "withheld": int(chance.choice([0] * 12 + list(~Withheld.REPOST))),
+                "withheld": int(chance.choice([0] * 12 + list(~(Withheld.REPOST | Withheld.COPY)))),
             }
             for number in range(300)
         ]

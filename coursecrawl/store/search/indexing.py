@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from peewee import chunked
 
+from coursecrawl.extract.titles import WHOLE_TITLE, whole_title
 from coursecrawl.items import Raw
 from coursecrawl.store.models import Resource
 from coursecrawl.store.search.backends import ABOUT, BODY, FIELDS, TITLE, add_units, remove_units
 from coursecrawl.store.search.tokens import BREAK, spaced_units
 
 # Ranked apart, or no prose.
-_NOT_ABOUT = frozenset({"title", "body", "published", "size", "duration", "summary"})
+_NOT_ABOUT = frozenset({"title", WHOLE_TITLE, "body", "published", "size", "duration", "summary"})
 
 
 class Indexed(NamedTuple):
@@ -41,7 +42,7 @@ def searchable_texts(document: Indexed) -> dict[str, list[str]]:
         if name not in _NOT_ABOUT and isinstance(text, str) and text and not _is_address(text)
     ]
     body = [text for text in (raw.get("body"), document.attachment_text) if text]
-    return {TITLE: [raw["title"]], ABOUT: about, BODY: body}
+    return {TITLE: [whole_title(raw)], ABOUT: about, BODY: body}
 
 
 def _is_address(text: str) -> bool:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from peewee import chunked
 
+from coursecrawl.extract.descriptions import own_description
 from coursecrawl.store.models import AttachmentText, Resource
 from coursecrawl.store.query import Query
-from coursecrawl.store.search.backends import ABOUT, BODY
+from coursecrawl.store.search.backends import ABOUT, BODY, TITLE
 from coursecrawl.store.search.indexing import Indexed, searchable_texts
 from coursecrawl.store.search.tokens import Phrase, located_units, spaced_units
 from coursecrawl.text import clean_line, one_line, printable, shorten
@@ -28,7 +29,7 @@ def snippets(query: Query, ids: Sequence[int]) -> dict[int, list[Piece]]:
     found = {}
     for batch in chunked(ids, 500):
         for id_, raw in list(Resource.select(Resource.id, Resource.raw).where(Resource.id.in_(batch)).tuples()):
-            opening = shorten(clean_line(raw.get("description") or raw.get("body", "")[:_STRETCH]), LENGTH)
+            opening = shorten(clean_line(own_description(raw) or raw.get("body", "")[:_STRETCH]), LENGTH)
             passage = query.words and _passage(_texts(Indexed(id_, raw), query), _sought(query))
             found[id_] = highlighted(query, passage or opening)
     return found
@@ -55,8 +56,8 @@ def _sought(query: Query) -> Sequence[Phrase]:
 def _texts(document: Indexed, query: Query) -> Iterator[str]:
     """Best first. The attachments are read only if the title, which is shown anyway, does not explain the find."""
     texts = searchable_texts(document)
-    yield document.raw.get("description", "")
-    in_title = {phrase for _, _, phrase in _occurrences(document.raw["title"][:_STRETCH], _sought(query))}
+    yield own_description(document.raw)
+    in_title = {phrase for _, _, phrase in _occurrences(texts[TITLE][0][:_STRETCH], _sought(query))}
     if query.words and query.words.plain and not in_title.issuperset(query.words.plain):
         yield from texts[BODY]
         yield from texts[ABOUT]

@@ -143,7 +143,9 @@ class Product(logging.Handler):
     def _parse(self, values):
         *plain, withheld, grades, raw = values
         downloads = Resource.raw.python_value(raw).get("downloads", [])
-        row = self._rows[values] = Row(*plain, not withheld & ~int(Withheld.REPOST), bool(grades), downloads)
+        row = self._rows[values] = Row(
+            *plain, not withheld & ~int(Withheld.REPOST | Withheld.COPY), bool(grades), downloads
+        )
         return row
 
     def feeds(self, filters):
