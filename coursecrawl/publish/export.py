@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 import orjson
 from peewee import chunked
 
+from coursecrawl.extract.descriptions import own_description
 from coursecrawl.items import PUBLIC_KEYS
 from coursecrawl.publish.video import video_of
 from coursecrawl.store.connection import reading
@@ -35,7 +36,7 @@ _FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[-=+@－＝＋＠])')
 
 def records(query: Query, everything: bool = False) -> Iterator[ExportRecord]:
     """The matching resources in the order in which they were found. `everything` adds those kept out of sight."""
-    despite = ~Withheld(0) if everything else Withheld.UNJUDGED | Withheld.REPOST
+    despite = ~Withheld(0) if everything else Withheld.UNJUDGED | Withheld.REPOST | Withheld.COPY
     return _records(_rows_by_id(query.select(*_FIELDS, despite=despite)))
 
 
@@ -58,7 +59,7 @@ def _records(rows: Iterable[tuple[Any, ...]]) -> Iterator[ExportRecord]:
                 id=row["uid"],
                 site=site,
                 language=language,
-                description=raw.get("description", ""),
+                description=own_description(raw, row["title"]),
                 grades=grades(row["grades"]),
                 subjects=subjects(row["subjects"]),
                 first_seen=moment(row["first_seen"], zone).isoformat(),
@@ -121,7 +122,11 @@ def csv_cell(value: Any) -> Any:
 @cache
 def _status(withheld: int) -> str:
     """The most important reason why it is in no feed."""
-    return str(max(Withheld(withheld) & ~Withheld.REPOST or Withheld.REPOST).name).lower() if withheld else "listed"
+    return (
+        str(max(Withheld(withheld) & ~(Withheld.REPOST | Withheld.COPY) or Withheld.REPOST).name).lower()
+        if withheld
+        else "listed"
+    )
 
 
 def _rows_by_id(matching: Any) -> Iterator[tuple[Any, ...]]:
