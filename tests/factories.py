@@ -3,6 +3,7 @@
 import time
 from itertools import count
 
+from coursecrawl.normalize.fingerprint import fingerprint
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.bulk import insert_rows
 from coursecrawl.store.connection import writing
@@ -20,6 +21,7 @@ _numbers = count(1)
 def make_site(name="kejian", language="zh", **columns):
     locale = LOCALES[language]
     defaults = {"title": name, "url": "https://kejian.example/", "id_seed": name, "walked": True}
+    defaults["filed_with"] = fingerprint()
     defaults |= {"timezone": locale.timezone, "school_system": locale.school_system}
     return Site.create(name=name, language=language, **defaults | columns)
 

@@ -13,6 +13,7 @@ NOTICE = "notice"
 _STATED = ("field", "set")
 _LEAVING_EXAM = "leaving"
 """Revision rounds and mock papers are for the exam that ends their stage, in its last grade."""
+_EXAM_OF_GRADE: dict[Grades, str] = {(9,): "zhongkao", (12,): "gaokao"}
 
 FilingEvidence = list[tuple[str, TextReading]]
 """(source, reading), strongest first."""
@@ -93,7 +94,7 @@ def _decide_exam(result: Normalized, reasons: dict[str, Reason], claims: list[_C
         return
     exam = named[0].found.value
     if exam == _LEAVING_EXAM:
-        exam = {(9,): "zhongkao", (12,): "gaokao"}.get(result.grades) if system.name.startswith("cn") else None
+        exam = _EXAM_OF_GRADE.get(result.grades) if system.name.startswith("cn") else None
     elif named[0].found.rank < NAMED and result.grades != (system.grade_of_exam(exam),):
         exam = None
     if exam:

@@ -83,7 +83,7 @@ def _is_firm(found: Found) -> bool:
 
 def _value(found: Found) -> frozenset[str]:
     values = found.value if isinstance(found.value, tuple) else [found.value]
-    return frozenset(_SAME_THING.get(value, value) for value in values)
+    return frozenset(_SAME_THING.get(value) or value for value in values)
 
 
 def find_subjects(filed: Iterable[tuple[str, Sequence[str]]]) -> frozenset[tuple[str, str]]:

@@ -69,8 +69,8 @@ def _rank(passage: Passage, hit: Hit, term: Term, mentions: list[Mention], in_fi
         if han and end - start == 1:
             return ANCHORED if apart and (after_grade or before_grade) else 0
         if han:
-            beside = after_grade or before_grade or end - start == len(text) or _beside_context(passage, hit)
-            return 0 if not apart else NAMED if beside else EVERYDAY
+            is_backed = after_grade or before_grade or end - start == len(text) or _beside_context(passage, hit)
+            return 0 if not apart else NAMED if is_backed else EVERYDAY
         if before_grade or (apart and after_grade) or end - start == len(text):
             return ANCHORED
         return EVERYDAY if segment and term.language == "en" else 0
