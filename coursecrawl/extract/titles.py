@@ -98,7 +98,7 @@ def _from_text(title: str, stem: str, raw: Raw, sections: Collection[str] | None
     lines = [(stem + rest).rstrip() for line in _head(raw) if line.startswith(stem) for rest in line.split(stem)[1:]]
     longer = [line for line in lines if line != title and _continues(line, stem)]
     if not longer:
-        return None
+        return _without_glued_section(title, raw, sections or ()) if lines[:1] == [title] else None
     # A text that begins with the cut title and then has it in full was put together by the site's program.
     is_echoed = lines[0] == title and has_han(stem)
     for line in longer:
@@ -116,6 +116,13 @@ def _from_text(title: str, stem: str, raw: Raw, sections: Collection[str] | None
             fuller = (_without_section(other, stem, sections) for other in longer) if sections else ()
             return next((text for text in fuller if _is_rest(text, whole) and _breaks_a_word(whole, text)), whole)
     return None
+
+
+def _without_glued_section(title: str, raw: Raw, sections: Collection[str]) -> str | None:
+    """Where the text repeats the title, and then has it once more without the section's name."""
+    shorter = (title.removesuffix(name) for name in sections if has_han(name) and title.endswith(name))
+    text = " ".join([*_head(raw), ""])
+    return next((bare for bare in shorter if len(bare) > len(title) / 2 and f" {bare} " in text), None)
 
 
 def _from_downloads(title: str, stem: str, raw: Raw) -> str | None:

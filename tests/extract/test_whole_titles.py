@@ -60,3 +60,10 @@ def test_a_files_name_completes_only_a_title_that_is_surely_cut():
 )
 def test_a_description_does_not_repeat_the_title(title, text, expected):
     assert own_description({"title": title, "description": text, "breadcrumb": "主页 > 资料"}) == expected
+
+
+def test_a_sections_name_is_taken_off_only_where_the_text_has_the_title_without_it():
+    bare = "八年级下册平行四边形的判定"
+    raw = {"title": f"{bare}初中数学", "breadcrumb": "首页 > 初中数学"}
+    assert whole_title(raw | {"description": f"{raw['title']}\n{bare}\n正文。"}) == bare
+    assert whole_title(raw | {"description": f"{raw['title']}\n正文。"}) == raw["title"]
