@@ -11,6 +11,7 @@ MAX_LINE = 1_500
 MIN_CUT = 6
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_SAYS_NO_MORE = re.compile(r"(?:pptx?|docx?|pdf|免费|下载|free|download)+")
 _CUT = re.compile(r"\.{3,}|…+")
 
 
@@ -46,7 +47,7 @@ def _repeats(line: str, forms: list[str], sections: list[str]) -> bool:
         for name in sections:
             part = part.removeprefix(name) if number else part
             part = part[: -len(name)] if part.endswith(name) and is_cut(part[: -len(name)]) else part
-        while part and not is_cut(part):
+        while part and not is_cut(part) and not (part != _bare(line) and _SAYS_NO_MORE.fullmatch(part)):
             form = next((form for form in forms if part.startswith(form)), None)
             if form is None:
                 return False

@@ -47,7 +47,8 @@ def download_address(url: str) -> str:
     address, hash_sign, fragment = address.partition("#")
     path, _, query = address.partition("?")
     parameters = [each for each in query.split("&") if each and not _TRACKING.match(each)]
-    naming = [each for each in parameters if not _PAGING.match(each)]
+    # A script that sends a file has no pages to turn.
+    naming = [each for each in parameters if not _PAGING.match(each) or (each[0] in "pP" and "down" in path.lower())]
     query = "&".join(sorted(naming if naming or _NAMES_A_THING.search(path) else parameters))
     return path.rstrip("/") + (query and f"?{query}") + hash_sign + fragment
 

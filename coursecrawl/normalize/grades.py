@@ -61,7 +61,8 @@ def joined(text: str, mentions: list[Mention]) -> list[Mention]:
             grades = {*last.grades, *(first + year - 1 for year in mention.grades)}
             if _RANGE.fullmatch(between):
                 grades = set(range(min(grades), max(grades) + 1))
-        groups[-1] = replace(last, end=mention.end, grades=tuple(sorted(grades)), relative=relative)
+        volume = None if mention.volume and mention.volume != last.volume else last.volume
+        groups[-1] = replace(last, end=mention.end, grades=tuple(sorted(grades)), relative=relative, volume=volume)
     return groups
 
 

@@ -10,9 +10,8 @@ from coursecrawl.normalize.lexicon import OTHER
 from coursecrawl.normalize.subjects import NAMED
 from coursecrawl.normalize.text_reader import Found, TextReading
 
-MIN_COMPARED = 5
-BROAD = 0.4
-"""The share of titles that must name something else."""
+BROAD = ((5, 0.4), (3, 0.8))
+"""How many titles must name something else, and what share of those that name anything. Either pair is enough."""
 MIN_REPEATS = 10
 MIN_IN_SECTION = 20
 MIN_FILED, MIN_AGREEING = 0.5, 0.95
@@ -70,10 +69,10 @@ def _contradicted(
         for part in set(fields.keyword_parts(text) if source == "keywords" else fields.breadcrumb_steps(text)):
             by_part[source, part].update(counts)
     for (source, part), counts in by_part.items():
-        for facet, found in read(part).items() if counts.total() >= MIN_COMPARED else ():
+        for facet, found in read(part).items() if counts.total() > 1 else ():
             compared = [(value, count) for (of, value), count in counts.items() if of == facet]
             differing = sum(count for value, count in compared if value.isdisjoint(_value(found)))
-            if differing >= max(MIN_COMPARED, BROAD * sum(count for _, count in compared)):
+            if any(differing >= max(least, share * sum(count for _, count in compared)) for least, share in BROAD):
                 yield source, part, facet
 
 

@@ -18,7 +18,7 @@ _PAGE = re.compile(
     | \b(?:viewthread|showthread|viewtopic|forumdisplay|dispbbs) | /read\.php\?tid= | /threads/  # forums
     """
 )
-_PAGE_ABOUT_FILE = re.compile(r"^https?://github\.com/[^/]+/[^/]+/blob/[^?]*$|/wiki/[^/:]+:")
+_PAGE_ABOUT_FILE = re.compile(r"^https?://(?:github|gitee|gitlab)\.com/[^/]+/[^/]+/(?:-/)?blob/[^?]*$|/wiki/[^/:]+:")
 
 
 @cache

@@ -140,12 +140,15 @@ class Normalizer:
     def _read_title(self, title: str) -> TextReading:
         reading = self.reader.read(text := matchable(title[:MAX_TEXT]))
         kind = reading.get("kind")
-        is_decided = kind and ("kind", kind.words) in self.lookup
-        if not is_decided and is_announcement(
-            text, has_han(text), kind.spans[0][1] if kind and kind.rank >= NAMED else None
-        ):
+        kind_ends_at = kind.spans[0][1] if kind and kind.rank >= NAMED else None
+        if is_announcement(text, has_han(text), kind_ends_at) and not self._has_entry_for_kind(text):
             reading["kind"] = Found(NOTICE, text)
         return reading
+
+    def _has_entry_for_kind(self, text: str) -> bool:
+        entries = [entry for (field, key), entry in self.lookup.items() if field == "kind" and key in text]
+        self.reader.used.update(entries)
+        return any(entry.meaning or len(entry.raw) * 2 > len(text) for entry in entries)
 
     def _read_breadcrumb(self, breadcrumb: str) -> TextReading:
         return fields.deepest([self._specific("breadcrumb", step) for step in fields.breadcrumb_steps(breadcrumb)])

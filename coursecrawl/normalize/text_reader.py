@@ -18,7 +18,7 @@ from coursecrawl.normalize.lexicon import (
     Lexicon,
     Term,
 )
-from coursecrawl.normalize.passage import Mention, Passage
+from coursecrawl.normalize.passage import Mention, Passage, term_of
 from coursecrawl.normalize.subjects import BRANCH, NAMED
 from coursecrawl.normalize.systems import System
 
@@ -26,6 +26,10 @@ MAX_TEXT = 400
 """Characters read of any one text."""
 
 _LATIN = re.compile("[a-z]")
+_DOUBTED = ("kind", "exam")
+_AFTER_A_KIND = re.compile(
+    "[题卷册本集版及含附带与和之共半一二三四五六七八九十]|下载|全|大全|合集|汇编|打包|分享|资[料源]|精[选品]|讲解|免费|百度|电子|内容|小学|初[中一二三]"
+)
 _VIETNAMESE = re.compile("[ăđơưạ-ỹàáâãìíòóôõùúý]")
 
 
@@ -69,7 +73,7 @@ class TextReader:
                     self.used.add(term.entry)
                 if term.value is None or (quoted_english and term.language == "en"):
                     continue
-                if term.facet == "exam" and term.strength == WORDS and not _is_a_word(passage, hit):
+                if term.facet in _DOUBTED and not field and not term.entry and _is_by_chance(passage, hit, term):
                     continue
                 if term.strength > SHORT or term.facet == "subject" or _stands_alone(passage, hit, term, field):
                     found.setdefault(term.facet, []).append((hit, term))
@@ -140,9 +144,21 @@ def _strength(pair: tuple[Hit, Term]) -> int:
     return pair[1].strength
 
 
-def _is_a_word(passage: Passage, hit: Hit) -> bool:
-    """学考 and 会考 also come about by chance, between two other words."""
-    return passage.opens(hit.start) or passage.closes(hit.end)
+def _is_by_chance(passage: Passage, hit: Hit, term: Term) -> bool:
+    is_chinese = passage.text[hit.start] >= "\u3400"
+    if term.facet == "kind":
+        # A phrase's head comes last, so the 视频 of 视频剪辑 is a topic.
+        return is_chinese and HINTS <= term.strength <= WORDS and hit.end - hit.start == 2 and _goes_on(passage, hit)
+    if term.strength != WORDS:
+        return False
+    if is_chinese:
+        return not (passage.opens(hit.start) or passage.closes(hit.end))  # 学考 may be parts of two other words.
+    following = passage.starts.get(hit.end + 1)
+    return not (following and term_of(following, "subject"))  # AP Biology, but not "the cat sat".
+
+
+def _goes_on(passage: Passage, hit: Hit) -> bool:
+    return not (passage.closes(hit.end) or _AFTER_A_KIND.match(passage.text, hit.end))
 
 
 def _stands_alone(passage: Passage, hit: Hit, term: Term, field: str | None) -> bool:

@@ -89,8 +89,9 @@ def _disagreements(site: str, readings: list[Reading]) -> Iterator[Row]:
                 contradicted.update((title, breadcrumb))
                 disputes.append((reading, title, breadcrumb))
     groups: dict[Claim, list[tuple[Reading, Claim]]] = defaultdict(list)
-    for reading, *sides in disputes:
-        blamed, other = sorted(sides, key=lambda claim: -(contradicted[claim] ** 2) / compared[claim])
+    for reading, title, breadcrumb in disputes:
+        # With a tie, the breadcrumb is the less specific.
+        blamed, other = sorted((breadcrumb, title), key=lambda claim: -(contradicted[claim] ** 2) / compared[claim])
         groups[blamed].append((reading, other))
     for claim, cases in groups.items():
         samples = _samples([reading for reading, _ in cases])

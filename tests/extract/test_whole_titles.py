@@ -67,3 +67,8 @@ def test_a_sections_name_is_taken_off_only_where_the_text_has_the_title_without_
     raw = {"title": f"{bare}初中数学", "breadcrumb": "首页 > 初中数学"}
     assert whole_title(raw | {"description": f"{raw['title']}\n{bare}\n正文。"}) == bare
     assert whole_title(raw | {"description": f"{raw['title']}\n正文。"}) == raw["title"]
+
+
+@pytest.mark.parametrize("text", ["{0}，{0},{0}", "{0}.ppt", "{0}免费下载"])
+def test_a_description_that_adds_nothing_to_the_title_is_none(text):
+    assert own_description({"title": "三年级数学分数课件", "description": text.format("三年级数学分数课件")}) == ""

@@ -37,8 +37,8 @@ stage:
 exam:
   gcse: gcse, igcse
   a_level: a level, a-level, as level, as-level
-  sat: sat prep, sat practice, digital sat
-  ap: advanced placement, ap exam, apush
+  sat: {names: "sat prep, sat practice, digital sat", words: sat}
+  ap: {names: "advanced placement, ap exam, apush", words: ap}
 
 kind:
   slides: {names: "slides, slideshow, slide deck, powerpoint, lecture slides", hints: "presentation, ppt, pptx", alone: lecture}
@@ -89,9 +89,12 @@ traps:
   not_a_grade: >
     new year, leap year, light year, fiscal year, financial year, per year, world class, word class, first class, middle class,
     working class, social class, kinder egg, kinder world, be kinder, wedding reception
-  not_a_stage: a level of, a level playing field, primary color, primary colour, college and career, electoral college
+  not_a_stage: >
+    a level 1, a level 2, a level 3, a level 4, a level 5,
+    a level of, a level playing field, primary color, primary colour, college and career, electoral college
   not_a_kind: >
-    test and, test your, test the, fire drill,
+    flame test, test tube, line test, music notes, coins and notes, notes and coins, volcanic activity, flips and slides,
+    slides and turns, exercise and, test and, test your, test the, fire drill,
     fair test, hypothesis test, t test, taste test, video game, game theory, musical notes, risk assessment
   not_a_subject: >
     science fiction, open science, citizen science, rocket science, science of reading, state of the art, art of,

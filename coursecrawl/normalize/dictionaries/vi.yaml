@@ -6,19 +6,19 @@ grade:
 
 stage:
   preschool: {names: mầm non, alone: mn}
-  primary: {names: "tiểu học, cấp 1, cấp i", hints: "vào 6, vào lớp 6, tuyển sinh lớp 6", alone: th}
+  primary: {names: "tiểu học, cấp 1, cấp i", hints: "vào 6, vào lớp 6, thi vào lớp 6, tuyển sinh lớp 6", alone: th}
   junior:
     names: thcs, trung học cơ sở, cấp 2, cấp ii
-    hints: vào 10, vào lớp 10, tuyển sinh 10, tuyển sinh lớp 10
+    hints: vào 10, vào lớp 10, thi vào lớp 10, tuyển sinh 10, tuyển sinh lớp 10
   senior:
-    names: thpt, trung học phổ thông, cấp 3, cấp iii, ptth, phổ thông trung học, thptqg, tnthpt, thpt quốc gia, tốt nghiệp thpt, tn thpt
+    names: thpt, trung học phổ thông, cấp 3, cấp iii, ptth, phổ thông trung học, thptqg, tnthpt, thpt quốc gia, tốt nghiệp thpt, thi tốt nghiệp thpt, tn thpt
     hints: thi đại học, thi thử đại học, tuyển sinh đại học, đánh giá năng lực
   higher: {names: "đại học, cao đẳng, sau đại học, cao học", hints: "giáo trình, đại cương, luận văn"}
 
 exam:
-  vao_lop_6: vào 6, vào lớp 6, tuyển sinh lớp 6
-  vao_lop_10: vào 10, vào lớp 10, tuyển sinh 10, tuyển sinh lớp 10
-  thpt: thptqg, tnthpt, thpt quốc gia, tốt nghiệp thpt, tn thpt, thi đại học, thi thử đại học, tuyển sinh đại học
+  vao_lop_6: vào 6, vào lớp 6, thi vào lớp 6, tuyển sinh lớp 6
+  vao_lop_10: vào 10, vào lớp 10, thi vào lớp 10, tuyển sinh 10, tuyển sinh lớp 10
+  thpt: thptqg, tnthpt, thpt quốc gia, tốt nghiệp thpt, thi tốt nghiệp thpt, tn thpt, thi đại học, thi thử đại học, tuyển sinh đại học
 
 kind:
   slides:

@@ -15,7 +15,7 @@ stage:
   preschool: 附幼
   primary: 國小, 國民小學, 實小
   junior:
-    names: 國中, 國民中學
+    names: 國中, 國民中學, 國中會考
     hints: 會考, 教育會考, 基測
   senior:
     names: 高職, 高中職, 高級中等學校, 技術型高中, 女中
@@ -23,7 +23,7 @@ stage:
   higher: {names: 大專院校, hints: 研究所}
 
 exam:
-  huikao: {names: 教育會考, words: 會考}
+  huikao: {names: "教育會考, 國中會考", words: 會考}
   xuece: 學測, 學科能力測驗
 
 subject:

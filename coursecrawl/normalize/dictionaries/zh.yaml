@@ -44,7 +44,7 @@ stage:
     hints: 高校, 高职, 硕士, 自考, 四六级, 慕课, 高等数学, 高数, 线性代数, 离散数学, 数理统计, 复变函数
     short: 大一, 大二, 大三, 大四, 专科
 
-# Here, one of the `words` counts only where a word begins or ends, and a hint only in the exam's own grade.
+# Here, one of the `words` counts only as a word of its own (in English, before a subject), and a hint only in the exam's own grade.
 exam:
   xiaoshengchu: 小升初
   zhongkao: 中考, 初升高, 初中学业水平考试, 初中毕业生学业考试, 初中毕业升学考试
@@ -76,7 +76,7 @@ kind:
     short: 解析
   notes:
     names: 知识点, 知识清单, 知识梳理, 知识总结, 知识归纳, 复习提纲, 复习资料, 讲义, 思维导图, 单词表, 生字表, 词汇表
-    hints: 笔记, 考点, 复习考点, 提纲, 汇总, 归纳, 公式大全
+    hints: 笔记, 考点, 复习考点, 期中考点, 期末考点, 提纲, 汇总, 归纳, 公式大全
   textbook:
     names: 教科书, 电子课本, 电子教材
     hints: 课本, 教材, 电子书
@@ -129,7 +129,7 @@ traps:
     七上八下, 三下乡, 三下五除二, 一下子, 一上来, 五四学制, 五四制, 五·四学制, 五•四学制, 六三制, 六三学制, 九年一贯制, 九年制,
     九年义务教育, 学期, 学期中, 学年
   not_a_kind: >
-    含答案, 附答案, 有答案, 无答案, 及答案, 带答案, 新教材, 旧教材, 教材分析, 教材解读, 教材精讲, 教材同步, 含音频, 含视频,
+    含答案, 附答案, 有答案, 无答案, 及答案, 带答案, 新教材, 旧教材, 制作幻灯片, 制作演示文稿, 教材分析, 教材解读, 教材精讲, 教材同步, 含音频, 含视频,
     新课程, 课程改革, 课程设计, 校本课程, 课程资源, 课程表, 课程思政, 国家课程, 期末复习, 期中复习
   not_an_exam: 升学考, 教学考, 自学考, 同学考, 留学考, 社会考, 学会考, 不会考, 都会考, 机会考, 从中考, 空中考, 三轮车, 一轮明月
   not_a_subject: >
