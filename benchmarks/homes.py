@@ -21,6 +21,7 @@ from zoneinfo import ZoneInfo
 from peewee import chunked
 
 from coursecrawl.home import Home
+from coursecrawl.normalize.fingerprint import fingerprint
 from coursecrawl.rules.locales import LOCALES
 from coursecrawl.store.bulk import insert_rows
 from coursecrawl.store.connection import writing
@@ -93,6 +94,7 @@ def fill_database(resources: int, sites: int = 50) -> None:
             language = LANGUAGES[number % len(LANGUAGES)]
             name, locale = f"site{number:02}", LOCALES[language]
             Site.create(
+                filed_with=fingerprint(),
                 name=name,
                 title=f"示例课件网 {number}" if language.startswith("zh") else f"Sample {number}",
                 url=f"https://{name}.example/",

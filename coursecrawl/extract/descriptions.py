@@ -1,6 +1,7 @@
 """A description without the repeats of its title. The stored field stays as the page had it."""
 
 import re
+from functools import cache
 
 from coursecrawl.extract.titles import sections_of, whole_title
 from coursecrawl.items import Raw
@@ -43,15 +44,20 @@ def _repeats(line: str, forms: list[str], sections: list[str]) -> bool:
     def is_cut(text: str) -> bool:
         return len(text) >= shortest and any(form.startswith(text) for form in forms)
 
+    @cache
+    def is_titles(text: str) -> bool:
+        """A section's name may also be how the next repeat begins."""
+        rests = (text[len(form) :] for form in forms if text.startswith(form))
+        return is_cut(text) or any(not rest or _SAYS_NO_MORE.fullmatch(rest) or is_titles(rest) for rest in rests)
+
+    if len(line) > 100 * len(forms[-1]):
+        return False
     for number, part in enumerate(map(_bare, _CUT.split(line))):
         for name in sections:
             part = part.removeprefix(name) if number else part
             part = part[: -len(name)] if part.endswith(name) and is_cut(part[: -len(name)]) else part
-        while part and not is_cut(part) and not (part != _bare(line) and _SAYS_NO_MORE.fullmatch(part)):
-            form = next((form for form in forms if part.startswith(form)), None)
-            if form is None:
-                return False
-            part = part[len(form) :]
+        if part and not is_titles(part):
+            return False
     return bool(_bare(line))
 
 

@@ -71,4 +71,5 @@ def test_a_sections_name_is_taken_off_only_where_the_text_has_the_title_without_
 
 @pytest.mark.parametrize("text", ["{0}，{0},{0}", "{0}.ppt", "{0}免费下载"])
 def test_a_description_that_adds_nothing_to_the_title_is_none(text):
-    assert own_description({"title": "三年级数学分数课件", "description": text.format("三年级数学分数课件")}) == ""
+    raw = {"title": "三年级数学分数课件", "breadcrumb": "首页 > 三年级 > 数学"}
+    assert own_description(raw | {"description": text.format(raw["title"])}) == ""
