@@ -7,7 +7,7 @@ import click
 
 from coursecrawl.errors import UserError
 from coursecrawl.home import Home
-from coursecrawl.review.filing import DECIDED, DISAGREES, MISSING, Row, examine
+from coursecrawl.review.filing import DECIDED, DISAGREES, MISSING, FilingRow, examine
 from coursecrawl.sites.registry import normalizer_for_site
 from coursecrawl.store.models import Site
 from coursecrawl.store.site_names import stored_site
@@ -65,7 +65,7 @@ def echo_filing(home: Home, site: Site, limit: int | None) -> None:
             click.echo(f"… and {more:,} more: coursecrawl review filing --site {site.name} --all")
 
 
-def _summary(row: Row) -> str:
+def _summary(row: FilingRow) -> str:
     text = f"{row.raw} ({', '.join(row.sources)})"
     if row.part == MISSING:
         return f"{text}: no {row.field}" + (f"; others with it have {row.suggestion}" if row.suggestion else "")

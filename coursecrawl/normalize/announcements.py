@@ -15,15 +15,18 @@ _CHINESE = re.compile(
     r"|莅临|考试(?:安排|时间)表?\W*$|(?:教研|研讨|观摩)活动(?:纪实|简讯|报道|侧记)"
     r"|招生(?:简章|讯息|信息|计划)|分数线|成绩(?:查询|公布)|(?:获奖|录取)名单|报名(?:时间|入口)|放假(?:时间|安排)|时程表"
 )
-_VIETNAMESE = re.compile(
-    r"^\W*(?:thông báo(?::| (?:về|v/v|nghỉ|tuyển|lịch|kết quả|tổ chức|họp|danh sách|kế hoạch|thi|số|mời)\b)"
+_OPENING = re.compile(
+    r"\W*(?:(?:notice|announcement|reminder|press release)(?::| - )"
+    r"|thông báo(?::| (?:về|v/v|nghỉ|tuyển|lịch|kết quả|tổ chức|họp|danh sách|kế hoạch|thi|số|mời)\b)"
     r"|lịch (?:thi|nghỉ|họp|công tác)\b|lễ (?:khai giảng|bế giảng|tổng kết) |"
     r"danh sách (?:trúng tuyển|học sinh|thí sinh)|điểm chuẩn|kế hoạch tuyển sinh)"
 )
 _ENGLISH = re.compile(
-    r"^\W*(?:notice|announcement|reminder|press release)(?::| - )|\b(?:newsletter|parents'? evening|term dates"
+    r"\b(?:newsletter|parents'? evening|term dates"
     r"|school closure|parent-teacher conferences?|(?:registration|enroll?ment)s? (?:is |are )?(?:now )?open)\b"
 )
+# These spare most titles the slower patterns.
+_ENGLISH_SIGNS = re.compile("newsl|parent|term d|closure|open")
 # Pupils learn to write notices.
 _IS_TAUGHT = re.compile(
     r"写|作文|范文|习作|例文|应用文|格式|模板|书面表达|阅读|第.{1,3}课|《[^》]*(?:通知|启事|公告)》|viết|mẫu|\bbài\b"
@@ -40,7 +43,7 @@ def is_announcement(title: str, is_chinese: bool, kind_ends_at: int | None) -> b
     if is_chinese:
         match = _SIGN.search(title) and _CHINESE.search(title)
     else:
-        match = _ENGLISH.search(title) or _VIETNAMESE.search(title)
+        match = _OPENING.match(title) or (_ENGLISH_SIGNS.search(title) and _ENGLISH.search(title))
     if not match or _IS_TAUGHT.search(title):
         return False
     # 课件评比的通知 is a notice, and 招生简章 课件 is not.

@@ -68,9 +68,10 @@ def _firmest(claims: list[_Claim]) -> _Claim:
 
 def _kind(claims: list[_Claim]) -> _Claim | None:
     """Sites put teaching material among their news too, and tag it so."""
-    doubtful = ("keywords", "breadcrumb") if len(claims) > 1 else ("keywords",)
-    claims = [claim for claim in claims if claim.found.value != NOTICE or claim.source not in doubtful]
-    return _firmest(claims) if claims else None
+    if len(claims) == 1:
+        return None if claims[0].source == "keywords" and claims[0].found.value == NOTICE else claims[0]
+    others = [each for each in claims if each.found.value != NOTICE or each.source not in ("keywords", "breadcrumb")]
+    return _firmest(others or claims)
 
 
 def _decide_subjects(result: Normalized, reasons: dict[str, Reason], claim: _Claim) -> None:

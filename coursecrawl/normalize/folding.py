@@ -55,4 +55,4 @@ def matchable(text: str) -> str:
     text = _DASHES.sub("-", fold(text))
     if not text.isascii():
         text = _PINYIN.sub("", text) if has_han(text) else _SPELLING.sub(lambda match: _SPELLINGS[match[0]], text)
-    return " ".join(_SLUG_JOINTS.sub(" ", text).split())
+    return " ".join((_SLUG_JOINTS.sub(" ", text) if "-" in text or "_" in text else text).split())

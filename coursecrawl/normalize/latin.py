@@ -40,6 +40,7 @@ _NUMBER_FIRST = re.compile(
 )
 # Spares most titles the slow pattern above.
 _NUMBER_FIRST_SIGN = re.compile(r"[tdh][ -]?gr|[kgnr](?: ?- ?| to | through )\d")
+_DIGIT = re.compile(r"\d")
 _MOVING_UP = re.compile(r"(?<!\w)(?:vào|vao|lên|len|tuyển sinh|tuyen sinh) $")
 _TRACK = "(?: nâng cao| nang cao| cơ bản| tự chọn)?"
 _AFTER_SUBJECT = re.compile(
@@ -67,7 +68,8 @@ def mentions(passage: Passage, system: System, in_field: bool, vietnamese: bool)
         grades = _grades(match, word, passage, system, in_field)
         if grades := grades[: bisect(grades, LAST_GRADE)]:
             yield Mention(*match.span(), grades, weak=word in ("y", "class"))
-    yield from _after_subjects(passage, system, vietnamese)
+    if _DIGIT.search(text):
+        yield from _after_subjects(passage, system, vietnamese)
 
 
 def _grades(match: re.Match[str], word: str, passage: Passage, system: System, in_field: bool) -> Grades:

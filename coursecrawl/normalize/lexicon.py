@@ -10,7 +10,7 @@ from coursecrawl.normalize.folding import LETTER
 OTHER = "other"
 """A subject that has no id, such as French. It is never given, but it keeps weaker words from deciding."""
 
-_TOKEN = re.compile(rf"[{LETTER}]+|\d+|.", re.DOTALL)
+_TOKEN = re.compile(rf"(?:[{LETTER}]+|\d+|.) ?", re.DOTALL)
 _INSIDE_TOKEN = re.compile(rf"(?<=[{LETTER}])[{LETTER}]|(?<=\d)\d")
 
 
@@ -58,12 +58,15 @@ class Lexicon:
 
     def __init__(self, terms: Mapping[str, tuple[Term, ...]], base: "Lexicon | None" = None) -> None:
         self.terms: dict[str, tuple[Term, ...]] = {**base.terms, **terms} if base else dict(terms)
-        self._lengths: dict[str, list[int]] = dict(base._lengths) if base else {}
+        self._lengths: dict[str, dict[str, list[int]]] = dict(base._lengths) if base else {}
+        """By a term's first token, and then by the character that follows it, if any."""
         for text in terms:
             if first := _TOKEN.match(text):
-                lengths = self._lengths.get(first[0], [])
-                if len(text) not in lengths:
-                    self._lengths[first[0]] = sorted([*lengths, len(text)], reverse=True)
+                following = text[first.end() : first.end() + 1]
+                for token in [first[0]] if following else [text, f"{text} "]:
+                    by_next = self._lengths.get(token, {})
+                    if len(text) not in (lengths := by_next.get(following, [])):
+                        self._lengths[token] = by_next | {following: sorted([*lengths, len(text)], reverse=True)}
 
     def scan(self, text: str) -> list[Hit]:
         hits = []
@@ -72,11 +75,14 @@ class Lexicon:
         for token in _TOKEN.findall(text):
             start = end
             end += len(token)
-            if start >= done and (lengths := lengths_of(token)):
-                for length in lengths:
+            if start >= done and (by_next := lengths_of(token)):
+                for length in by_next.get(text[end : end + 1], ()):
                     stop = start + length
                     if stop <= size and (terms := terms_of(text[start:stop])) and not _INSIDE_TOKEN.match(text, stop):
-                        hits.append(Hit(start, stop, terms))
-                        done = stop
+                        hits.append(Hit(start, done := stop, terms))
                         break
+                else:
+                    if "" in by_next:
+                        stop = start + by_next[""][0]
+                        hits.append(Hit(start, stop, self.terms[text[start:stop]]))
         return hits

@@ -105,7 +105,7 @@ class Normalizer:
         evidence: FilingEvidence = []
         unknown: dict[str, list[str]] = {}
         for source, values in (("field", raw), ("set", listing_set)):
-            if values.keys().isdisjoint(FACETS):
+            if not values or values.keys().isdisjoint(FACETS):
                 continue
             asides = []
             for field in FACETS:

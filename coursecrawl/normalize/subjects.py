@@ -119,7 +119,7 @@ def winners(text: str, candidates: list[SubjectCandidate], in_field: bool) -> li
     """The best-placed name with those listed beside it; else the subject that most strands point to."""
     if len(candidates) < 2:
         return candidates
-    if not in_field:
+    if not in_field and len({candidate.hit.start for candidate in candidates}) < len(candidates):
         candidates = _without_groups(candidates)
     best = max(candidates, key=lambda candidate: candidate.rank)
     top = [candidate for candidate in candidates if candidate.rank == best.rank]

@@ -73,13 +73,18 @@ class TextReader:
                     self.used.add(term.entry)
                 if term.value is None or (quoted_english and term.language == "en"):
                     continue
-                if term.facet in _DOUBTED and not field and not term.entry and _is_by_chance(passage, hit, term):
+                if (
+                    term.strength <= WORDS
+                    and term.facet in _DOUBTED
+                    and not (field or term.entry)
+                    and _is_by_chance(passage, hit, term)
+                ):
                     continue
                 if term.strength > SHORT or term.facet == "subject" or _stands_alone(passage, hit, term, field):
                     found.setdefault(term.facet, []).append((hit, term))
 
         mentions = self._mentions(passage, found.get("grade", ()), han, field == "grade")
-        codes = [] if han and "." not in text else list(standards.mentions(text))
+        codes = list(standards.mentions(text)) if "." in text or "-" in text else []
         mentions += codes
         reading: TextReading = {}
         if mentions:

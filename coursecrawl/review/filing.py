@@ -23,7 +23,7 @@ class Sample(NamedTuple):
 
 
 @dataclasses.dataclass
-class Row:
+class FilingRow:
     site: str
     part: str
     field: str
@@ -48,7 +48,7 @@ class Row:
         return f"coursecrawl review map --dry-run {' '.join(quoted)}"
 
 
-def examine(site: Site, normalizer: Normalizer) -> dict[str, list[Row]]:
+def examine(site: Site, normalizer: Normalizer) -> dict[str, list[FilingRow]]:
     """The rows of each of PARTS, those with the most resources first."""
     readings = read_site(site, normalizer)
     parts = {
@@ -59,7 +59,7 @@ def examine(site: Site, normalizer: Normalizer) -> dict[str, list[Row]]:
     return {part: sorted(rows, key=lambda row: (-row.count, row.field, row.raw)) for part, rows in parts.items()}
 
 
-def _deciding_words(site: str, readings: list[Reading]) -> Iterator[Row]:
+def _deciding_words(site: str, readings: list[Reading]) -> Iterator[FilingRow]:
     groups: dict[tuple[str, str, str], list[tuple[Reading, Claim]]] = defaultdict(list)
     for reading in readings:
         for claim in reading.decisive:
@@ -74,10 +74,10 @@ def _deciding_words(site: str, readings: list[Reading]) -> Iterator[Row]:
             sources = [source for source, _ in Counter(claim.source for _, claim in own).most_common()]
             obvious = "keywords" not in sources and is_own_name(name, words, value)
             samples = _samples([reading for reading, _ in own])
-            yield Row(site, DECIDED, name, raw, value, len(own), sources, samples, obvious=obvious)
+            yield FilingRow(site, DECIDED, name, raw, value, len(own), sources, samples, obvious=obvious)
 
 
-def _disagreements(site: str, readings: list[Reading]) -> Iterator[Row]:
+def _disagreements(site: str, readings: list[Reading]) -> Iterator[FilingRow]:
     """Each is put down to the side that is contradicted more often, and in a greater share of its resources."""
     compared: Counter[Claim] = Counter()
     contradicted: Counter[Claim] = Counter()
@@ -97,14 +97,18 @@ def _disagreements(site: str, readings: list[Reading]) -> Iterator[Row]:
         samples = _samples([reading for reading, _ in cases])
         against = dict(Counter(other.value for _, other in cases).most_common())
         raw = claim.whole or claim.words
-        yield Row(site, DISAGREES, claim.field, raw, claim.value, len(cases), [claim.source], samples, against=against)
+        yield FilingRow(
+            site, DISAGREES, claim.field, raw, claim.value, len(cases), [claim.source], samples, against=against
+        )
 
 
-def _gaps(site: str, readings: list[Reading], normalizer: Normalizer) -> Iterator[Row]:
+def _gaps(site: str, readings: list[Reading], normalizer: Normalizer) -> Iterator[FilingRow]:
     for name in ("grade", "subject"):
         for gap in common_texts(readings, name, normalizer):
             samples = _samples(gap.readings)
-            yield Row(site, MISSING, name, gap.text, None, len(gap.readings), [gap.source], samples, gap.suggestion)
+            yield FilingRow(
+                site, MISSING, name, gap.text, None, len(gap.readings), [gap.source], samples, gap.suggestion
+            )
 
 
 def _samples(readings: list[Reading]) -> list[Sample]:

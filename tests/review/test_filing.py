@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 from click.testing import CliRunner
+from commands import counts
 from misfiled import kinds, misfiled_site
 
 from coursecrawl.cli import main
@@ -43,10 +44,10 @@ def test_each_part_is_ordered_by_the_resources_at_stake_and_its_command_fixes_th
     assert first["command"] in review() and review("--json") == ""
 
     command, before = shlex.split(first["command"])[2:], rule.read_bytes()
-    assert "5 resources would move" in review(*command)
+    assert counts("# resources would move", review(*command)) == [5]
     assert kinds()["video"] == 5 and rule.read_bytes() == before
     command.remove("--dry-run")
-    assert "5 resources moved" in review(*command)
+    assert counts("# resources moved", review(*command)) == [5]
     assert kinds()["video"] == 0 and rows("disagrees") == []
     review("map", "demo", "subject", "蓝鲸岛屿", "math")
     assert {row["field"] for row in rows("missing")} == {"grade"}
@@ -70,12 +71,20 @@ def test_decisions_are_listed_changed_and_undone(rule, home):
     listed = [
         (one["site"], one["raw"], one["value"]) for one in map(json.loads, review("decisions", "--json").splitlines())
     ]
-    assert listed == [("all", "青藤", "video"), ("demo", "青藤", "notes")] and "mine.yaml:2" in review("decisions")
-    assert "5 resources would move" in review("undo", "demo", "kind", "青藤", "--dry-run") and kinds()["notes"] == 5
+    assert listed == [("all", "青藤", "video"), ("demo", "青藤", "notes")] and counts(
+        "mine.yaml:#", review("decisions")
+    ) == [2]
+    assert (
+        counts("# resources would move", review("undo", "demo", "kind", "青藤", "--dry-run")) == [5]
+        and kinds()["notes"] == 5
+    )
     review("undo", "demo", "kind", "青藤")
     assert rule.read_bytes() == before and kinds()["video"] == 5
     assert "no entry" in review("undo", "demo", "kind", "青藤", code=1)
-    assert "5 resources would move" in review("undo", "all", "kind", "青藤", "--dry-run") and kinds()["video"] == 5
+    assert (
+        counts("# resources would move", review("undo", "all", "kind", "青藤", "--dry-run")) == [5]
+        and kinds()["video"] == 5
+    )
     review("undo", "all", "kind", "青藤")
     assert kinds()["video"] == 0 and (home.dictionaries / "mine.yaml").read_text("utf-8") == "# a guess\n"
 

@@ -209,7 +209,12 @@ class Judgement:
     def _contents(self, others: int) -> set[Address]:
         """A book's chapters may stand only in its menu, at the top level."""
         in_menus = {each for findings in self.findings.values() for menu in findings.menus for each in menu.addresses}
-        entries = {each for each in in_menus if self.is_top_level(each) and self.kinds.get(each) in _UNDECIDED}
+        # A list of long titles is "recent posts", if the site lists resources elsewhere.
+        entries = {
+            each
+            for each in (self.in_menu if others else in_menus)
+            if self.is_top_level(each) and self.kinds.get(each) in _UNDECIDED
+        }
         read = [self.findings[each] for each in entries if each in self.findings]
         chapters = sum(findings.text_size > 300 for findings in read)
         is_book = len(entries) >= MIN_CONTENTS and len(entries) > others / 2 and 2 * chapters > len(read)
