@@ -90,7 +90,12 @@ def crawl_with_peer(script, site, url, home):
 
 def stored_titles(home):
     with closing(sqlite3.connect(home / "coursecrawl.db")) as database:
-        return sorted(title for (title,) in database.execute("SELECT title FROM resource"))
+        database.row_factory = sqlite3.Row
+        rows = map(dict, database.execute("SELECT * FROM resource"))
+        # Only coursecrawl completes cut titles, so compare those that were found.
+        return sorted(
+            " ".join(json.loads(row["raw"])["title"].split()) if "uid" in row else row["title"] for row in rows
+        )
 
 
 def compare(site, url, requests, expected, repeat, peers):
