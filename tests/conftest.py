@@ -1,3 +1,4 @@
+import os
 import shutil
 import ssl
 import sys
@@ -18,6 +19,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # Hypothesis also draws on the constants of whichever modules are loaded, which differ with the order of the tests.
 providers._get_local_constants = providers.Constants
+
+
+def pytest_xdist_auto_num_workers():
+    # Many tests wait for a server, a delay or an install.
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_addoption(parser):
