@@ -15,7 +15,7 @@ from coursecrawl.home import Home
 from coursecrawl.review.findings import Findings, UnknownValue, gather
 from coursecrawl.sites.refiling import open_up_to_date
 from coursecrawl.sites.registry import normalizer_for_site
-from coursecrawl.sites.renormalize import describe
+from coursecrawl.sites.renormalize import describe, shown_value
 from coursecrawl.sites.renormalize import renormalize as renormalize_site
 from coursecrawl.store.models import Site
 from coursecrawl.store.opening import open_database
@@ -221,11 +221,7 @@ def _decide(home: Home, site: str, field: str, raw: str, value: str | None, dry_
     for move in decided.samples(MOVES_SHOWN):
         click.echo(f"  {describe(move)}")
     if len(decided.moves) > MOVES_SHOWN:
-        rows = [(f"{n:,}", name, *map(_shown, pair)) for (name, *pair), n in decided.changes[:CHANGES_SHOWN]]
+        rows = [(f"{n:,}", name, *map(shown_value, pair)) for (name, *pair), n in decided.changes[:CHANGES_SHOWN]]
         echo_table((">Count", "Field", "From", "To"), rows)
     for note in decided.notes:
         click.secho(note, err=True, fg="yellow")
-
-
-def _shown(value: object) -> str:
-    return (",".join(map(str, value)) if isinstance(value, tuple) else str(value or "")) or "none"

@@ -102,9 +102,8 @@ async def _check(reader: PageReader, draft: Draft, judgement: Judgement, keys: L
     draft.doubts = list(
         doubts_about(judgement, rule, checked, [*zip(known, (raw for _, raw in draft.pages), strict=True)])
     )
-    if not judgement.tables_of_files and not any(
-        OtherEvidence(rule, home).shows_teaching(raw) for _, raw in draft.pages
-    ):
+    evidence = OtherEvidence(rule, home)
+    if not judgement.tables_of_files and not any(evidence.shows_teaching(raw) for _, raw in draft.pages):
         draft.notes.append(
             "None of the pages that were read has a file, a grade or a subject. Is this a teaching site?"
         )

@@ -71,9 +71,12 @@ def _save(rows: dict[int, dict[str, Any]], normalizer: Normalizer) -> None:
         update_rows(Resource, list(rows.values()))
 
 
-def describe(move: Move) -> str:
-    def shown(value: Any) -> str:
-        return (",".join(map(str, value)) if isinstance(value, tuple) else str(value or "")) or "none"
+def shown_value(value: object) -> str:
+    return (",".join(map(str, value)) if isinstance(value, tuple) else str(value or "")) or "none"
 
-    changes = "; ".join(f"{name} {shown(old)} → {shown(new)}" for name, (old, new) in move.differences.items())
+
+def describe(move: Move) -> str:
+    changes = "; ".join(
+        f"{name} {shown_value(old)} → {shown_value(new)}" for name, (old, new) in move.differences.items()
+    )
     return f"{move.title}: {changes}"
